@@ -1,0 +1,1 @@
+"""An IEC 61131-3 toolchain."""
