@@ -4,12 +4,16 @@ from __future__ import annotations
 
 import hashlib
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 import platformdirs
+from llvmlite import ir
+from numba.core import cgutils, event
+from numba.extending import intrinsic
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -26,14 +30,70 @@ def _cache_folder() -> Path:
 CACHE_FOLDER = _cache_folder()
 
 
+@contextmanager
+def _our_cache() -> Iterator[None]:
+    """Leaves the cache settings of the user's own numba code alone."""
+    previous, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(CACHE_FOLDER)
+    try:
+        yield
+    finally:
+        numba.config.CACHE_DIR = previous
+
+
 def jit(**options: Any) -> Callable[[F], F]:
-    """`numba.njit`, leaving the cache settings of the user's own numba code alone."""
+    """`numba.njit`, cached."""
 
     def decorate(function: F) -> F:
-        previous, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(CACHE_FOLDER)
-        try:
+        with _our_cache():
             return cast(F, numba.njit(**{"cache": True, **options})(function))
-        finally:
-            numba.config.CACHE_DIR = previous
 
     return decorate
+
+
+# No reference counts, no exceptions from arithmetic: such code cannot allocate or raise.
+_BARE = {"_nrt": False, "error_model": "numpy"}
+_INNER = {"cache": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True, **_BARE}
+
+
+def inner(function: F) -> F:
+    """A function that only jitted code may call. It is cached as a part of its callers."""
+    return jit(**_INNER)(function)
+
+
+def inline(function: F) -> F:
+    """An `inner` function that is always inlined."""
+    return jit(forceinline=True, **_INNER)(function)
+
+
+def c_function(function: Callable[..., int], *arguments: Any) -> Any:
+    """Compile `function` now, for `call`. Keep the result for as long as its `.address` is used."""
+    with _our_cache():
+        return numba.cfunc(numba.int32(*arguments), cache=True, **_BARE)(function)
+
+
+def _call(_typing: Any, address: Any, *arguments: Any) -> Any:
+    def generate(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        passed = cgutils.unpack_tuple(builder, values[1])
+        prototype = ir.FunctionType(ir.IntType(32), [value.type for value in passed])
+        return builder.call(builder.inttoptr(values[0], prototype.as_pointer()), passed)
+
+    return numba.int32(address, numba.types.StarArgTuple.from_types(arguments)), generate
+
+
+# call(address, *arguments), in jitted code: calls a C function that returns a 32-bit integer.
+call: Callable[..., int] = intrinsic(_call)
+
+
+@contextmanager
+def announcing(progress: Callable[[], AbstractContextManager[object]]) -> Iterator[None]:
+    """Enter `progress()` for the rest of the block, if and when numba misses its cache in it."""
+    with ExitStack() as stack:
+        waiting = [progress]
+
+        def start(_listener: object, _event: object) -> None:
+            if waiting:
+                stack.enter_context(waiting.pop()())
+
+        methods = {"on_start": start, "on_end": lambda *_: None}
+        with event.install_listener("numba:compile", type("Start", (event.Listener,), methods)()):
+            yield

@@ -1,0 +1,29 @@
+"""numpy records declared as annotated classes, so that mypy checks the jitted code that uses them.
+
+numba passes a record as one pointer, with no reference count.
+"""
+
+from __future__ import annotations
+
+from typing import Annotated, Any, get_args, get_origin, get_type_hints
+
+import numpy as np
+
+Int8 = Annotated[int, np.int8]
+Int16 = Annotated[int, np.int16]
+Int32 = Annotated[int, np.int32]
+Index = Annotated[int, np.uint8]  # unsigned, which spares numba's test for a negative index
+
+
+def layout(kind: Any) -> np.dtype[Any]:
+    """The dtype of `int`, `bool`, a class of fields, or `Annotated[list[item], length]`."""
+    if get_origin(kind) is Annotated:
+        base, detail = get_args(kind)
+        if get_origin(base) is list:
+            return np.dtype((layout(get_args(base)[0]), (detail,)))
+        scalar: np.dtype[Any] = np.dtype(detail)
+        return scalar
+    if kind in (int, bool):
+        return np.dtype(np.int64 if kind is int else np.bool_)
+    fields = get_type_hints(kind, include_extras=True)
+    return np.dtype([(name, layout(field)) for name, field in fields.items()], align=True)
