@@ -1,0 +1,132 @@
+"""Reads machine.toml, and fits a program to the machine that it describes."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import msgspec
+
+from plcc.boards import DEFAULT_BOARD, Board, load_board
+from plcc.diagnostics import Code, Place, error, suggest
+from plcc.machine.axis import AxisSettings
+from plcc.machine.tables import Table, convert, parse_toml
+from plcc.machine.wiring import AxisPins, AxisWiring, Wiring, wire
+
+if TYPE_CHECKING:
+    from plcc.binary.program import Program
+
+VERSION = 1
+PWM_HZ = 20_000
+
+
+class _TopLevel(msgspec.Struct):
+    version: int = VERSION
+    board: str = DEFAULT_BOARD
+    clock_mhz: float | None = None
+    pins: Table = {}
+    axis: Table = {}
+
+
+@dataclass(frozen=True)
+class Machine:
+    place: Place
+    board: Board
+    clock_hz: int
+    axes: dict[str, AxisSettings]  # named as in the file
+    wiring: Wiring
+
+    @property
+    def pwm_period(self) -> int:
+        """Timer counts in one PWM period."""
+        return self.clock_hz // PWM_HZ
+
+    def axis_settings(self, name: str) -> AxisSettings:
+        return self.axes[self._name_in_file(name)]
+
+    def axis_wiring(self, name: str) -> AxisWiring:
+        return self.wiring.axes[self._name_in_file(name)]
+
+    def configure(self, program: Program) -> Program:
+        """The program with its axes' settings as initial values."""
+        values = {
+            f"{axis}.{member}": value
+            for axis in program.axes
+            for member, value in self.axis_settings(axis)
+            .initial_values(self.pwm_period, self.place)
+            .items()
+        }
+        declared = {axis.upper() for axis in program.axes}
+        for name in self.axes:
+            if name.upper() not in declared:
+                cause = f"[axis.{name}] describes an axis that the program does not have"
+                remedy = f"declare the global {name} : AXIS_REF, or remove [axis.{name}]"
+                raise error(Code.AXIS, self.place, cause, remedy)
+        return program.with_values(values)
+
+    def wired(self, program: Program) -> dict[str, str]:
+        """The pin of each address in use that has one."""
+        pins = self.wiring.addresses
+        return {address: pins[address] for address in program.located if address in pins}
+
+    def unwired(self, program: Program) -> list[str]:
+        """The input and output addresses in use that have no pin."""
+        return [
+            address
+            for address in program.located
+            if address.startswith(("%I", "%Q")) and address not in self.wiring.addresses
+        ]
+
+    def _name_in_file(self, axis: str) -> str:
+        for name in self.axes:
+            if name.upper() == axis.upper():
+                return name
+        remedy = f"add [axis.{axis}] and [axis.{axis}.pins] to machine.toml, beside the program"
+        cause = f"the program has an axis {axis}, but no machine.toml describes it"
+        if self.axes:
+            cause = f"the program has an axis {axis}, but the file has only {', '.join(self.axes)}"
+        raise error(Code.AXIS, self.place, cause, suggest(axis, self.axes, remedy))
+
+
+def parse_machine(text: str, file: str, board: str | None = None) -> Machine:
+    """`text` is "" where there is no file. `board` overrides the file's own."""
+    place = Place(file)
+    table = parse_toml(text, place)
+    _check_version(table.get("version", VERSION), place)
+    top = convert(table, _TopLevel, "", place)
+    chosen = load_board(top.board, place) if board is None else load_board(board, Place())
+    settings, pins = _read_axes(top.axis, place)
+    clock_hz = _clock_hz(top.clock_mhz, chosen, place)
+    return Machine(place, chosen, clock_hz, settings, wire(chosen, top.pins, pins, place))
+
+
+def _check_version(version: object, place: Place) -> None:
+    if version != VERSION:
+        cause = f"the file has version = {version!r}, and this plcc reads version {VERSION}"
+        remedy = f"install a newer plcc, or write version = {VERSION}"
+        raise error(Code.MACHINE, place, cause, remedy)
+
+
+def _clock_hz(mhz: float | None, board: Board, place: Place) -> int:
+    if mhz is None:
+        mhz = board.clocks_mhz[-1]
+    if mhz not in board.clocks_mhz:
+        remedy = f"set clock_mhz to one of {', '.join(map(str, board.clocks_mhz))}"
+        raise error(Code.MACHINE, place, f"{board.name} cannot run at {mhz:g} MHz", remedy)
+    return int(mhz) * 1_000_000
+
+
+def _read_axes(tables: Table, place: Place) -> tuple[dict[str, AxisSettings], dict[str, AxisPins]]:
+    settings: dict[str, AxisSettings] = {}
+    pins: dict[str, AxisPins] = {}
+    for name, table in tables.items():
+        if not isinstance(table, dict):
+            cause = f"[axis] has the setting {name}, which belongs to no axis"
+            raise error(Code.MACHINE, place, cause, "name the axis in the heading: [axis.X]")
+        if name.upper() in map(str.upper, settings):
+            cause = f"axis {name} is described twice, in different letter case"
+            raise error(Code.MACHINE, place, cause, "spell it one way in all its headings")
+        own = {key: value for key, value in table.items() if key != "pins"}
+        settings[name] = convert(own, AxisSettings, f"axis.{name}", place)
+        pins[name] = convert(table.get("pins", {}), AxisPins, f"axis.{name}.pins", place)
+    return settings, pins
