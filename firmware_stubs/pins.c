@@ -1,0 +1,54 @@
+// Moves levels between pins and PLC memory.
+#include "firmware.h"
+
+enum { SWD_WITHOUT_JTAG = 2 };
+
+static void set_level(struct pin pin, bool high) {
+    pin.port->BSRR = 1u << (pin.number + (high ? 0 : 16));
+}
+
+void pins_configure(struct pin pin, enum pin_mode mode) {
+    static const uint8_t codes[] = {
+        [PIN_PULL_DOWN] = 0x8,
+        [PIN_PULL_UP] = 0x8,
+        [PIN_OUTPUT_LOW] = 0x2, // push-pull, with the slowest edges
+        [PIN_TIMER] = 0xA,      // the same, driven by a peripheral
+    };
+    clock_enable(pin.port);
+    set_level(pin, mode == PIN_PULL_UP); // on an input, the output bit chooses the pull
+    volatile uint32_t *modes = pin.number < 8 ? &pin.port->CRL : &pin.port->CRH;
+    uint32_t shift = pin.number % 8 * 4;
+    *modes = (*modes & ~(0xFu << shift)) | (uint32_t)codes[mode] << shift;
+}
+
+// Sets each pin's mode afresh, so it works at any moment and whatever a timer is doing.
+void pins_all_off(void) {
+    FOR_EACH(wire, axis_outputs) pins_configure(wire->pin, PIN_OUTPUT_LOW);
+    FOR_EACH(pwm, pwms) pins_configure(pwm->pin, PIN_OUTPUT_LOW);
+    FOR_EACH(wire, scan_outputs) pins_configure(wire->pin, PIN_OUTPUT_LOW);
+}
+
+void pins_start(void) {
+    pins_all_off();
+    clock_enable(AFIO);
+    AFIO->MAPR = AFIO_MAPR_SWJ_CFG(SWD_WITHOUT_JTAG); // frees PA15, PB3 and PB4
+    // Pulled down, so that a cut wire reads FALSE.
+    FOR_EACH(wire, scan_inputs) pins_configure(wire->pin, PIN_PULL_DOWN);
+    FOR_EACH(wire, axis_inputs) pins_configure(wire->pin, PIN_PULL_DOWN);
+    // Pulled up, for encoders with open collectors.
+    FOR_EACH(encoder, encoders) {
+        pins_configure(encoder->a, PIN_PULL_UP);
+        pins_configure(encoder->b, PIN_PULL_UP);
+        pins_configure(encoder->index, PIN_PULL_UP);
+    }
+}
+
+void pins_read(const struct wire *wire, const struct wire *end) {
+    for (; wire < end; wire++)
+        *wire->cell = wire->pin.port->IDR >> wire->pin.number & 1;
+}
+
+void pins_write(const struct wire *wire, const struct wire *end) {
+    for (; wire < end; wire++)
+        set_level(wire->pin, *wire->cell);
+}

@@ -1,0 +1,72 @@
+// The STM32F1 and Cortex-M3 registers that the firmware uses, under ST's names.
+#pragma once
+#include <stdint.h>
+
+struct rcc {
+    volatile uint32_t CR, CFGR, CIR, APB2RSTR, APB1RSTR, AHBENR, APB2ENR, APB1ENR;
+};
+#define RCC ((struct rcc *)0x40021000)
+#define RCC_CR_HSEON (1u << 16)
+#define RCC_CR_HSERDY (1u << 17)
+#define RCC_CR_CSSON (1u << 19)
+#define RCC_CR_PLLON (1u << 24)
+#define RCC_CR_PLLRDY (1u << 25)
+#define RCC_CFGR_SW(source) ((source) << 0)
+#define RCC_CFGR_SWS(source) ((source) << 2)
+#define RCC_CFGR_PPRE1(code) ((code) << 8)
+#define RCC_CFGR_PLLSRC (1u << 16)
+#define RCC_CFGR_PLLMUL(code) ((code) << 18)
+
+struct flash {
+    volatile uint32_t ACR;
+};
+#define FLASH ((struct flash *)0x40022000)
+#define FLASH_ACR_LATENCY(wait_states) ((wait_states) << 0)
+#define FLASH_ACR_PRFTBE (1u << 4)
+
+struct afio {
+    volatile uint32_t EVCR, MAPR;
+};
+#define AFIO ((struct afio *)0x40010000)
+#define AFIO_MAPR_SWJ_CFG(code) ((code) << 24)
+
+struct gpio {
+    volatile uint32_t CRL, CRH, IDR, ODR, BSRR, BRR;
+};
+
+struct timer {
+    volatile uint32_t CR1, CR2, SMCR, DIER, SR, EGR, CCMR1, CCMR2, CCER, CNT, PSC, ARR, RCR;
+    volatile uint32_t CCR1, CCR2, CCR3, CCR4, BDTR;
+};
+#define TIM1 ((struct timer *)0x40012C00)
+#define TIM8 ((struct timer *)0x40013400)
+#define TIM_CR1_CEN (1u << 0)
+#define TIM_SMCR_SMS(mode) ((mode) << 0)
+#define TIM_EGR_UG (1u << 0)
+#define TIM_BDTR_MOE (1u << 15)
+// The fields of channel 1. Those of later channels follow at even steps.
+#define TIM_SR_CC1IF (1u << 1)
+#define TIM_CCMR1_CC1S(source) ((source) << 0)
+#define TIM_CCMR1_OC1PE (1u << 3)
+#define TIM_CCMR1_OC1M(mode) ((mode) << 4)
+#define TIM_CCMR1_IC1F(filter) ((filter) << 4)
+#define TIM_CCER_CC1E (1u << 0)
+
+struct systick {
+    volatile uint32_t CTRL, LOAD, VAL;
+};
+#define SYSTICK ((struct systick *)0xE000E010)
+#define SYSTICK_CTRL_ENABLE (1u << 0)
+#define SYSTICK_CTRL_TICKINT (1u << 1)
+#define SYSTICK_CTRL_CLKSOURCE (1u << 2)
+
+struct scb {
+    volatile uint32_t CPUID, ICSR, VTOR;
+};
+#define SCB ((struct scb *)0xE000ED00)
+#define SCB_ICSR_PENDSTCLR (1u << 25)
+#define SCB_ICSR_PENDSTSET (1u << 26)
+
+static inline void interrupts_off(void) { __asm__ volatile("cpsid i" ::: "memory"); }
+static inline void interrupts_on(void) { __asm__ volatile("cpsie i" ::: "memory"); }
+static inline void wait_for_interrupt(void) { __asm__ volatile("wfi" ::: "memory"); }

@@ -1,0 +1,61 @@
+// PWM outputs, and quadrature counters that capture their count at the index pulse.
+#include "firmware.h"
+
+enum { OWN_PIN = 1, EIGHT_SAMPLES = 3, HIGH_BELOW_COMPARE = 6, COUNT_EVERY_EDGE = 3 };
+enum {
+    CHANNEL_PWM = TIM_CCMR1_OC1M(HIGH_BELOW_COMPARE) | TIM_CCMR1_OC1PE,
+    CHANNEL_INPUT = TIM_CCMR1_CC1S(OWN_PIN) | TIM_CCMR1_IC1F(EIGHT_SAMPLES),
+};
+
+static volatile uint32_t *channel_value(struct timer *timer, uint32_t channel) {
+    return &timer->CCR1 + channel;
+}
+
+static void start_channel(struct timer *timer, uint32_t channel, uint32_t mode) {
+    volatile uint32_t *modes = channel < 2 ? &timer->CCMR1 : &timer->CCMR2;
+    *modes |= mode << channel % 2 * 8;
+    timer->CCER |= TIM_CCER_CC1E << channel * 4;
+}
+
+static void start_pwm(const struct pwm *pwm) {
+    struct timer *timer = pwm->timer;
+    clock_enable(timer);
+    timer->ARR = settings.pwm_period - 1;
+    start_channel(timer, pwm->channel, CHANNEL_PWM);
+    if (timer == TIM1 || timer == TIM8)
+        timer->BDTR = TIM_BDTR_MOE;
+    timer->EGR = TIM_EGR_UG;
+    timer->CR1 = TIM_CR1_CEN;
+    pins_configure(pwm->pin, PIN_TIMER);
+}
+
+static void start_encoder(const struct encoder *encoder) {
+    struct timer *timer = encoder->timer;
+    clock_enable(timer);
+    timer->ARR = UINT16_MAX;
+    start_channel(timer, 0, CHANNEL_INPUT);
+    start_channel(timer, 1, CHANNEL_INPUT);
+    start_channel(timer, encoder->index_channel, CHANNEL_INPUT);
+    timer->SMCR = TIM_SMCR_SMS(COUNT_EVERY_EDGE);
+    timer->CR1 = TIM_CR1_CEN;
+}
+
+void timers_start(void) {
+    FOR_EACH(pwm, pwms) start_pwm(pwm);
+    FOR_EACH(encoder, encoders) start_encoder(encoder);
+}
+
+void timers_read_encoders(void) {
+    FOR_EACH(encoder, encoders) {
+        struct timer *timer = encoder->timer;
+        bool captured = timer->SR & TIM_SR_CC1IF << encoder->index_channel;
+        if (captured) // reading the capture clears its flag
+            *encoder->index_count = (uint16_t)*channel_value(timer, encoder->index_channel);
+        *encoder->index_seen = captured;
+        *encoder->count = (uint16_t)timer->CNT;
+    }
+}
+
+void timers_write_duties(void) {
+    FOR_EACH(pwm, pwms) *channel_value(pwm->timer, pwm->channel) = *pwm->duty;
+}
