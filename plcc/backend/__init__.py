@@ -1,0 +1,1 @@
+"""From words to machine code and firmware."""

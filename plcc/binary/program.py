@@ -1,0 +1,93 @@
+"""A compiled program: its words, its memory, and what is needed to name things in them."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from enum import IntEnum
+from functools import cached_property
+from typing import NamedTuple
+
+from plcc.binary.symbols import Cell, Symbol, SymbolTable
+from plcc.diagnostics import Code, Diagnostic, Place
+from plcc.il.types import Scalar
+
+
+class Section(NamedTuple):
+    """The words of one program, block or function."""
+
+    name: str
+    start: int
+    end: int
+    instance_size: int
+    locals: tuple[int, ...]  # where each local variable starts, then where the last one ends
+    in_library: bool
+
+
+class Fault(IntEnum):
+    """An entry returns 0, or a site: four times the faulting word's position, plus this."""
+
+    DIVISION_BY_ZERO = 1
+    INDEX = 2
+    OVERRUN = 3
+
+
+_FAULT_TEXTS = {
+    Fault.DIVISION_BY_ZERO: ("division by zero", "test the divisor first, or use the block's ENO"),
+    Fault.INDEX: ("an index is out of range", "test or LIMIT the index first"),
+    Fault.OVERRUN: ("a loop does not end", "let each scan finish, and wait with a timer instead"),
+}
+
+
+@dataclass(frozen=True)
+class Program:
+    words: tuple[int, ...]
+    sections: tuple[Section, ...]  # the entries come first
+    image: bytes  # memory at power-up
+    bases: tuple[int, ...]  # where each static area starts in it
+    symbols: tuple[Symbol, ...]
+    marks: tuple[tuple[int, Place], ...]  # the first word of each rung or statement
+    axes: tuple[str, ...]
+    period_us: int
+    dialect: str
+    writes_inputs: bool
+    machine: str = ""  # the machine.toml that it was built with
+    board: str = ""
+
+    @cached_property
+    def _table(self) -> SymbolTable:
+        return SymbolTable(self.symbols)
+
+    def cell(self, name: str) -> Cell:
+        return self._table.cell(name)
+
+    @cached_property
+    def cells(self) -> tuple[Cell, ...]:
+        """Every elementary program variable, global and address."""
+        return tuple(
+            Cell(name, type, offset, constant)
+            for name, type, offset, constant in self.symbols
+            if isinstance(type, Scalar)
+        )
+
+    @cached_property
+    def located(self) -> dict[str, Cell]:
+        return {cell.name: cell for cell in self.cells if cell.name.startswith("%")}
+
+    def with_values(self, values: Mapping[str, object]) -> Program:
+        image = bytearray(self.image)
+        for name, value in values.items():
+            cell = self.cell(name)
+            image[cell.offset : cell.offset + cell.size] = cell.pack(value)
+        return replace(self, image=bytes(image))
+
+    def place(self, position: int) -> Place:
+        index = bisect_right(self.marks, position, key=lambda mark: mark[0])
+        return self.marks[index - 1][1] if index else Place()
+
+    def fault(self, site: int) -> Diagnostic:
+        position, fault = site // 4, Fault(site % 4)
+        cause, remedy = _FAULT_TEXTS[fault]
+        cause = f"the PLC stopped with its outputs off: {cause}"
+        return Diagnostic(Code[fault.name], self.place(position), cause, remedy)

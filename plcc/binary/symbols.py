@@ -1,0 +1,114 @@
+"""Finding a variable in PLC memory by name."""
+
+from __future__ import annotations
+
+import math
+import numbers
+import re
+from collections.abc import Iterable
+from typing import NamedTuple, SupportsFloat
+
+from plcc.diagnostics import Code, Place, error, suggest
+from plcc.il.address import parse_address
+from plcc.il.types import Array, Enumeration, Kind, Number, Scalar, Struct, Type, stored_as
+
+_STEP = re.compile(r"\.(\w+)|[\[,](-?[0-9]{1,10})(?:\]|(?=,))|(.)", re.DOTALL)
+
+
+class Symbol(NamedTuple):
+    name: str  # `instance.variable`, a global's name, or an address
+    type: Type
+    offset: int
+    constant: bool = False
+
+
+class Cell(NamedTuple):
+    """One elementary value in PLC memory. TIME is in microseconds."""
+
+    name: str
+    type: Scalar
+    offset: int
+    constant: bool = False
+
+    @property
+    def size(self) -> int:
+        return self.type.size
+
+    def unpack(self, memory: bytes | memoryview) -> Number:
+        return stored_as(self.type).unpack(memory, self.offset)
+
+    def pack(self, value: object) -> bytes:
+        """The bytes of `value`, which must fit exactly: nothing is wrapped or cut."""
+        type = stored_as(self.type)
+        low, high = type.limits
+        remedy = f"give a {'' if type.kind is Kind.REAL else 'whole '}number from {low} to {high}"
+        if isinstance(self.type, Enumeration):
+            named = {name.upper(): number for name, number in self.type.values.items()}
+            value = named.get(value.upper()) if isinstance(value, str) else value
+            remedy = f"give one of {', '.join(self.type.values)}"
+            if value not in named.values():
+                value = None
+        if isinstance(value, SupportsFloat):
+            number = int(value) if isinstance(value, numbers.Integral) else float(value)
+            if type.kind is Kind.REAL:
+                if low <= number <= high or (
+                    isinstance(number, float) and not math.isfinite(number)
+                ):
+                    return type.pack(number)
+            elif low <= number <= high and number == int(number):
+                return type.pack(int(number))
+        cause = f"{self.name} is {self.type.name} and cannot hold this value"
+        raise error(Code.RANGE, Place(), cause, remedy)
+
+
+class SymbolTable:
+    def __init__(self, symbols: Iterable[Symbol]) -> None:
+        self._full = {symbol.name.upper(): symbol for symbol in symbols}
+        self._bare: dict[str, list[Symbol]] = {}
+        for name, symbol in self._full.items():
+            if not name.startswith("%"):
+                self._bare.setdefault(name.rpartition(".")[2], []).append(symbol)
+
+    def cell(self, name: str) -> Cell:
+        symbol, path = self._root("".join(name.split()))
+        for member, index, _ in _STEP.findall(path):
+            symbol = _part(symbol, member, index, name)
+        if not isinstance(symbol.type, Scalar):
+            cause = f"{symbol.name} is {symbol.type.name}, not a single value"
+            raise error(Code.TYPE, Place(), cause, "name one of its members or elements")
+        return Cell(symbol.name, symbol.type, symbol.offset, symbol.constant)
+
+    def _root(self, name: str) -> tuple[Symbol, str]:
+        """The symbol that `name` starts with, and the rest of `name`."""
+        if name.startswith("%"):
+            name = parse_address(name).text
+            if name in self._full:
+                return self._full[name], ""
+        else:
+            first, *second = re.split(r"[.\[]", name, maxsplit=2)[:2]
+            for head in (".".join([first, *second]), first):
+                if name.startswith(head) and head.upper() in self._full:
+                    return self._full[head.upper()], name[len(head) :]
+            candidates = self._bare.get(first.upper(), [])
+            if len({(symbol.offset, symbol.type) for symbol in candidates}) == 1:
+                return candidates[0], name[len(first) :]
+            if candidates:
+                remedy = "write " + " or ".join(symbol.name for symbol in candidates)
+                raise error(Code.DUPLICATE, Place(), f"several variables are named {first}", remedy)
+        known = [symbol.name for symbol in self._full.values()]
+        known += [symbols[0].name.rpartition(".")[2] for symbols in self._bare.values()]
+        remedy = suggest(name, known, "name a variable or an address that the program uses")
+        raise error(Code.UNKNOWN_NAME, Place(), f"the program has no variable {name}", remedy)
+
+
+def _part(whole: Symbol, member: str, index: str, wanted: str) -> Symbol:
+    name, type, offset, constant = whole
+    if isinstance(type, Struct) and (found := type.members.get(member.upper())):
+        constant |= found.constant
+        return Symbol(f"{name}.{found.name}", found.type, offset + found.offset, constant)
+    if isinstance(type, Array) and index and 0 <= (position := int(index) - type.low) < type.count:
+        offset += position * type.element.size
+        return Symbol(f"{name}[{index}]", type.element, offset, constant)
+    members = [m.name for m in type.members.values()] if isinstance(type, Struct) else []
+    remedy = suggest(member, members, f"{name} is {type.name}; name a part of that")
+    raise error(Code.UNKNOWN_NAME, Place(), f"the program has no variable {wanted}", remedy)

@@ -1,0 +1,1 @@
+"""Typed instruction list: what every language compiles to."""

@@ -1,0 +1,1 @@
+"""The Plc handle and the engines behind it."""

@@ -1,0 +1,19 @@
+"""What the Plc handle needs from whatever runs the program."""
+
+from __future__ import annotations
+
+from typing import Protocol
+
+from plcc.binary.symbols import Cell
+
+
+class Engine(Protocol):
+    @property
+    def memory(self) -> memoryview:
+        """PLC memory, to be read between scans."""
+
+    def write(self, cell: Cell, data: bytes) -> None:
+        """Set a variable. An input that has a pin is driven through that pin."""
+
+    def scan(self, count: int) -> None:
+        """Run whole scan periods. After a fault, outputs are off and every call raises it."""
