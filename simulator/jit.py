@@ -13,7 +13,7 @@ import numba
 import platformdirs
 from llvmlite import ir
 from numba.core import cgutils, event
-from numba.extending import intrinsic
+from numba.extending import intrinsic, register_jitable
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -52,17 +52,16 @@ def jit(**options: Any) -> Callable[[F], F]:
 
 # No reference counts, no exceptions from arithmetic: such code cannot allocate or raise.
 _BARE = {"_nrt": False, "error_model": "numpy"}
-_INNER = {"cache": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True, **_BARE}
 
 
 def inner(function: F) -> F:
-    """A function that only jitted code may call. It is cached as a part of its callers."""
-    return jit(**_INNER)(function)
+    """A helper for jitted code, compiled and cached as a part of its callers."""
+    return cast(F, register_jitable(no_cfunc_wrapper=True, **_BARE)(function))
 
 
 def inline(function: F) -> F:
     """An `inner` function that is always inlined."""
-    return jit(forceinline=True, **_INNER)(function)
+    return cast(F, register_jitable(forceinline=True, no_cfunc_wrapper=True, **_BARE)(function))
 
 
 def c_function(function: Callable[..., int], *arguments: Any) -> Any:

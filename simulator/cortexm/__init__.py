@@ -23,8 +23,9 @@ chip may `pend_interrupt`, set `core.wait_states`, and read the counters of `Cor
 """
 
 from simulator.cortexm.cpu import CoreError, CortexM3
+from simulator.cortexm.instruction import LR, SP
 from simulator.cortexm.loop import pend_interrupt, resume
-from simulator.cortexm.state import FLASH, LR, NEVER, NOWHERE, SP, SRAM, Core, Stop
+from simulator.cortexm.state import FLASH, NEVER, NOWHERE, SRAM, Core, Stop
 
 __all__ = [
     "FLASH",

@@ -1,17 +1,90 @@
-"""The run loop."""
+"""The run loop: decode, time and execute one instruction after another."""
 
 from __future__ import annotations
 
-from simulator.cortexm.state import Core, Stop
-from simulator.jit import inline
+from simulator.cortexm.decode import decode
+from simulator.cortexm.events import attend, count_thread_time
+from simulator.cortexm.execute import advance_it, condition_passes, execute
+from simulator.cortexm.instruction import PC, SP, Instruction, Op
+from simulator.cortexm.memory import UNMAPPED, flash_offset, peek, readable_offset
+from simulator.cortexm.pipeline import branch, issue
+from simulator.cortexm.state import EXCEPTIONS, IRQ0, MAX_FLASH, Core, Stop, fail
+from simulator.jit import call, inline, inner
+
+_EXCEPTION_RETURNS = 0xF000_0000
+
+
+@inner
+def _decode_next(core: Core, inst: Instruction) -> bool:
+    first, second = readable_offset(core, core.pc, 2), readable_offset(core, core.pc + 2, 2)
+    if first != UNMAPPED:
+        halfword = peek(core, first, 2)
+        decode(inst, core.pc, halfword, 0 if second == UNMAPPED else peek(core, second, 2))
+        if inst.length == 2 or second != UNMAPPED:
+            return True
+    inst.length = 0
+    fail(core, Stop.BAD_FETCH, core.pc)
+    return False
+
+
+@inline
+def _take_branch(core: Core, inst: Instruction) -> None:
+    target = core.r[PC]
+    if target >= _EXCEPTION_RETURNS and core.exception and inst.op > Op.EOR:
+        core.exception_return, core.next_event = target, 0
+    elif target & 1:
+        core.pc = target - 1
+        branch(core, inst)
+    else:
+        fail(core, Stop.ARM_STATE, target)
+
+
+@inline
+def _run_instruction(core: Core, inst: Instruction) -> None:
+    core.current = core.pc
+    core.r[PC] = core.pc + 4
+    passes, in_it_block = condition_passes(core, inst), core.it_state != 0
+    issue(core, inst, passes)
+    core.pc += inst.length
+    core.instructions += 1
+    if in_it_block:
+        advance_it(core)
+    if passes:
+        execute(core, inst, in_it_block)
+        core.r[SP] &= ~3
+        if inst.writes >> PC or inst.op == Op.ISB:
+            if inst.op == Op.ISB:
+                core.r[PC] = core.pc | 1
+            _take_branch(core, inst)
+
+
+def run(core: Core, until_cycle: int, until_address: int) -> int:
+    """Compiled once as a C function, whose address is in `core.entry`."""
+    core.next_event = 0
+    while True:
+        if core.cycle >= core.next_event:
+            stop = attend(core, until_cycle)
+            if stop:
+                return stop
+        if core.pc == until_address:
+            count_thread_time(core, core.exception == 0)
+            return Stop.ADDRESS.value
+        offset = flash_offset(core, core.pc, 2)
+        inst = core.decoded[(MAX_FLASH if offset == UNMAPPED else offset) >> 1 & MAX_FLASH - 1]
+        if (offset != UNMAPPED and inst.length) or _decode_next(core, inst):
+            _run_instruction(core, inst)
 
 
 @inline
 def resume(core: Core, until_cycle: int, until_address: int) -> int:
     """Run until the cycle, the address, a peripheral access or an error. Returns a `Stop`."""
-    return Stop.UNDEFINED.value
+    return call(core.entry, core, until_cycle + 0, until_address + 0)
 
 
 @inline
 def pend_interrupt(core: Core, irq: int) -> None:
     """Pend external interrupt `irq`, as a pulse on its line does."""
+    if 0 <= irq < EXCEPTIONS - IRQ0:
+        core.pending[IRQ0 + irq] = True
+    else:
+        fail(core, Stop.NOT_MODELLED, irq)

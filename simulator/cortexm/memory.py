@@ -1,0 +1,83 @@
+"""The address map. Flash and SRAM answer at once; anything else is posted for the run loop."""
+
+from __future__ import annotations
+
+from simulator.cortexm.bits import WORD, sign_extend
+from simulator.cortexm.instruction import PC
+from simulator.cortexm.state import FLASH, MAX_FLASH, SRAM, Core, Stop, fail
+from simulator.jit import inline, inner
+
+UNMAPPED = -1
+_POSITIVE = 0xFF_FFFF  # masking an offset with it spares numba's test for a negative index
+
+
+@inline
+def flash_offset(core: Core, address: int, size: int) -> int:
+    offset = address & ~FLASH  # the flash also appears at 0
+    return offset if offset + size <= core.flash_size else UNMAPPED
+
+
+@inline
+def sram_offset(core: Core, address: int, size: int) -> int:
+    return address - SRAM + MAX_FLASH if 0 <= address - SRAM <= core.sram_size - size else UNMAPPED
+
+
+@inline
+def readable_offset(core: Core, address: int, size: int) -> int:
+    """Where `address` is in `core.memory`."""
+    if address >= SRAM:
+        return sram_offset(core, address, size)
+    return flash_offset(core, address, size)
+
+
+@inline
+def peek(core: Core, offset: int, size: int) -> int:
+    memory, at = core.memory, offset & _POSITIVE
+    if size == 4:
+        return memory[at] + memory[at + 1] * 2**8 + memory[at + 2] * 2**16 + memory[at + 3] * 2**24
+    return memory[at] + (memory[at + 1] * 2**8 if size == 2 else 0)
+
+
+@inline
+def poke(core: Core, offset: int, size: int, value: int) -> None:
+    memory, at = core.memory, offset & _POSITIVE
+    if size == 4:
+        for byte in range(4):
+            memory[at + byte] = value >> 8 * byte
+    else:
+        for byte in range(2 if size == 2 else 1):
+            memory[at + byte] = value >> 8 * byte
+
+
+@inline
+def widen(value: int, size: int, signed: bool) -> int:
+    return sign_extend(value, 8 * size) & WORD if signed else value
+
+
+@inner
+def _post(core: Core, address: int, size: int, value: int, register: int, signed: bool) -> None:
+    transfer = core.transfers[core.posted]
+    transfer.address, transfer.size, transfer.value = address, size, value
+    transfer.register, transfer.signed = register, signed
+    core.posted += 1
+    core.next_event = 0
+    if register == PC:
+        fail(core, Stop.BAD_READ, address)
+
+
+@inline
+def load(core: Core, register: int, address: int, size: int, signed: bool) -> None:
+    offset = readable_offset(core, address, size)
+    if offset == UNMAPPED:
+        _post(core, address, size, 0, register, signed)
+    else:
+        core.r[register] = widen(peek(core, offset, size), size, signed)
+
+
+@inline
+def store(core: Core, value: int, address: int, size: int) -> None:
+    offset = sram_offset(core, address, size)
+    if offset == UNMAPPED:
+        _post(core, address, size, value & (1 << 8 * size) - 1, -1, False)
+    else:
+        poke(core, offset, size, value)

@@ -1,0 +1,174 @@
+"""The core's own registers: SysTick, NVIC, SCB and the DWT cycle counter."""
+
+from __future__ import annotations
+
+from simulator.cortexm.alu import TRAP_DIVISION
+from simulator.cortexm.bits import WORD
+from simulator.cortexm.exceptions import ALIGN_STACK, PRIORITY_BITS, most_urgent
+from simulator.cortexm.state import (
+    EXCEPTIONS,
+    IRQ0,
+    NMI,
+    PENDSV,
+    SVCALL,
+    SYSTICK,
+    Core,
+    Stop,
+    Transfer,
+    fail,
+)
+from simulator.cortexm.systick import COUNTED
+from simulator.jit import inline, inner
+
+DWT_CTRL, DWT_CYCCNT = 0xE000_1000, 0xE000_1004
+SYST_CSR, SYST_RVR, SYST_CVR, SYST_CALIB = range(0xE000_E010, 0xE000_E020, 4)
+NVIC_ISER, NVIC_ICER, NVIC_ISPR, NVIC_ICPR, NVIC_IABR = range(0xE000_E100, 0xE000_E380, 0x80)
+NVIC_IPR = 0xE000_E400
+CPUID, ICSR, VTOR, AIRCR, SCR, CCR, SHPR = range(0xE000_ED00, 0xE000_ED1C, 4)
+SHCSR, DEMCR, STIR = 0xE000_ED24, 0xE000_EDFC, 0xE000_EF00
+
+TRACE_ENABLE = 1 << 24  # DEMCR.TRCENA
+_IRQS = EXCEPTIONS - IRQ0
+_HAS_PRIORITY = 0b111 << 4 | 0b11 << SVCALL | 0b11 << PENDSV  # among the system exceptions
+_FAULT_ENABLES = 7 << 16
+_ABSENT = -1
+
+
+@inline
+def _counting(core: Core) -> int:
+    """What to add to `core.cycle_count` for the value of DWT_CYCCNT."""
+    return core.cycle if core.trace_control and core.debug_control else 0
+
+
+@inline
+def _prioritised(address: int) -> int:
+    """The exception whose priority is the byte at `address`, or 0."""
+    if NVIC_IPR <= address < NVIC_IPR + _IRQS:
+        return IRQ0 + address - NVIC_IPR
+    return 4 + address - SHPR if SHPR <= address < SHCSR else 0
+
+
+@inline
+def _first_irq(address: int) -> int:
+    """The exception at bit 0 of this NVIC register, or 0."""
+    first = 8 * (address & 0x7F)
+    return IRQ0 + first if NVIC_ISER <= address < NVIC_IABR + 0x80 and first < _IRQS else 0
+
+
+@inline
+def _interrupt_state(core: Core) -> int:
+    active = waiting = 0
+    for number in range(EXCEPTIONS):
+        active += core.active[number]
+        if number >= IRQ0 and core.pending[number]:
+            waiting = 1
+    pending = core.pending
+    state = pending[NMI] << 31 | pending[PENDSV] << 28 | pending[SYSTICK] << 26 | waiting << 22
+    return state | most_urgent(core) << 12 | (active == 1) << 11 | core.exception
+
+
+@inner
+def _read(core: Core, address: int) -> int:
+    timer, first, value = core.systick, _first_irq(address), 0
+    if first:
+        bits = core.enabled if address < NVIC_ISPR else core.pending
+        for bit in range(32):
+            value |= (core.active if address >= NVIC_IABR else bits)[first + bit] << bit
+    elif _prioritised(address):
+        for byte in range(4):
+            value |= core.priority[_prioritised(address) + byte] << 8 * byte
+    elif address == DWT_CYCCNT:
+        value = core.cycle_count + _counting(core) & WORD
+    elif address == DWT_CTRL:
+        value = 4 << 28 | core.trace_control
+    elif address == DEMCR:
+        value = core.debug_control
+    elif address == SYST_CSR:
+        value, timer.control = timer.control, timer.control & ~COUNTED
+    elif address == SYST_RVR:
+        value = timer.reload
+    elif address == SYST_CVR:
+        value = timer.value
+    elif address == SYST_CALIB:
+        value = 9000
+    elif address == CPUID:
+        value = 0x411F_C231  # r1p1
+    elif address == ICSR:
+        value = _interrupt_state(core)
+    elif address == VTOR:
+        value = core.vector_table
+    elif address == AIRCR:
+        value = 0xFA05 << 16 | core.priority_group << 8
+    elif address == CCR:
+        value = core.configuration
+    elif address == SHCSR:
+        value = core.fault_enables | core.pending[SVCALL] << 15 | core.active[SVCALL] << 7
+        value |= core.active[SYSTICK] << 11 | core.active[PENDSV] << 10
+    elif address != SCR:
+        value = _ABSENT
+    return value
+
+
+@inner
+def _write(core: Core, address: int, value: int) -> bool:
+    """False if the register, or the feature that `value` turns on, is not modelled."""
+    timer, first = core.systick, _first_irq(address)
+    count = core.cycle_count + _counting(core)
+    if first and address < NVIC_IABR:
+        bits = core.enabled if address < NVIC_ISPR else core.pending
+        for bit in range(32):
+            if value >> bit & 1:
+                bits[first + bit] = not address & 0x80
+    elif address == STIR and value < _IRQS:
+        core.pending[IRQ0 + value] = True
+    elif address == DWT_CYCCNT:
+        count = value
+    elif address == DWT_CTRL and not value & 0x0FFF_FFFE:
+        core.trace_control = value & 1
+    elif address == DEMCR and not value & ~TRACE_ENABLE:
+        core.debug_control = value
+    elif address == SYST_CSR:
+        timer.control = timer.control & COUNTED | value & 7
+    elif address == SYST_RVR:
+        timer.reload = value & 0xFF_FFFF
+    elif address == SYST_CVR:
+        timer.value, timer.control = 0, timer.control & ~COUNTED
+    elif address == ICSR:
+        for number, bit in ((NMI, 31), (PENDSV, 28), (SYSTICK, 26)):
+            if value >> bit & 1:
+                core.pending[number] = True
+            elif value >> bit - 1 & 1 and number != NMI:
+                core.pending[number] = False
+    elif address == VTOR:
+        core.vector_table = value & 0x3FFF_FF80
+    elif address == AIRCR:
+        if value >> 16 == 0x05FA:
+            core.priority_group = value >> 8 & 7
+            if value & 5:
+                fail(core, Stop.RESET_REQUEST, address)
+    elif address == CCR and not value & ~(ALIGN_STACK | TRAP_DIVISION):
+        core.configuration = value
+    elif address == SHCSR and not value & ~_FAULT_ENABLES:
+        core.fault_enables = value
+    elif address != SCR or value:
+        return False
+    core.cycle_count = count - _counting(core)
+    return True
+
+
+@inner
+def access_system(core: Core, transfer: Transfer) -> bool:
+    """Carry out an aligned transfer. False if it is not modelled."""
+    address, size = transfer.address, transfer.size
+    if transfer.register >= 0:
+        word = _read(core, address & ~3)
+        if word != _ABSENT:
+            transfer.value = word >> 8 * (address & 3)
+        return word != _ABSENT
+    first = _prioritised(address)
+    if not first:
+        return size == 4 and _write(core, address, transfer.value)
+    for byte in range(size):
+        if first >= IRQ0 or _HAS_PRIORITY >> first + byte & 1:
+            core.priority[first + byte] = transfer.value >> 8 * byte & PRIORITY_BITS
+    return True
