@@ -16,7 +16,7 @@ def _shift(value: int, kind: int, amount: int, carry: int) -> tuple[int, int]:
     if kind == LSL:
         value <<= min(amount, 33)
         return value & WORD, value >> 32 & 1
-    if kind == LSR or kind == ASR:
+    if kind <= ASR:
         value = number(value, kind == ASR) >> min(amount - 1, 32)
         return value >> 1 & WORD, value & 1
     if kind == ROR:

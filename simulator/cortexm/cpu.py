@@ -17,6 +17,7 @@ from simulator.cortexm.instruction import LR, SP
 from simulator.cortexm.state import (
     CORE,
     FLASH,
+    HARD_FAULT,
     IRQ0,
     MAX_FLASH,
     MAX_SRAM,
@@ -24,6 +25,7 @@ from simulator.cortexm.state import (
     NMI,
     NOWHERE,
     SRAM,
+    Core,
     Stop,
 )
 from simulator.cortexm.system import TRACE_ENABLE
@@ -58,6 +60,12 @@ def _compiled_loop() -> Any:
     return c_function(loop.run, numba.from_dtype(CORE), numba.int64, numba.int64)
 
 
+def _recover(core: Any) -> None:
+    """Forget any error, sleep or unfinished access."""
+    for field in ("error", "sleeping", "posted", "served", "bus_busy", "exception_return"):
+        core[field] = 0
+
+
 class Registers(Mapping[str, int]):
     """r0 to r12, sp, lr, pc and apsr."""
 
@@ -83,9 +91,8 @@ class Registers(Mapping[str, int]):
             core["flags"], core["saturated"] = value >> 28, value >> 27 & 1
         elif name == "pc":
             core["pc"] = core["current"] = value & ~1
-            for field in ("it_state", "sleeping", "error", "posted", "served", "bus_busy"):
-                core[field] = 0
-            core["pipeline"]["stale"] = True
+            core["it_state"], core["pipeline"]["stale"] = 0, True
+            _recover(core)
         else:
             core["r"][_NUMBERED[name]] = value & ~3 if name == "sp" else value
 
@@ -121,20 +128,26 @@ class CortexM3:
         core = self._core
         core["until_instruction"] = NEVER
         core["enabled"][:IRQ0] = True
-        core["priority"][NMI] = -2
+        core["priority"][NMI], core["priority"][HARD_FAULT] = -2, -1
         self.regs["lr"] = WORD
         if not core["on_board"]:
             core["debug_control"], core["trace_control"] = TRACE_ENABLE, 1
 
     def reset(self) -> None:
         """Start from the vector table. Memory and the counts of cycles and instructions stay."""
-        first, last = (CORE.fields[name][1] for name in ("bus", "memory"))  # type: ignore[index]
-        self.state.view(np.uint8)[first:last] = 0
+        fields = list(Core.__annotations__)
+        for field in fields[fields.index("bus") : fields.index("memory")]:
+            self.state[field] = 0
         self._power_up()
         self.regs["sp"], start = (int.from_bytes(self.read(at, 4), "little") for at in (0, 4))
         self.regs["pc"] = start
         if not start & 1:
             self._core["error"], self._core["error_address"] = Stop.ARM_STATE, start
+
+    def enter_handler(self, number: int) -> None:
+        """Let a stopped core go on into its HARD_FAULT or NMI handler, as silicon would."""
+        _recover(self._core)
+        self._core["pending"][number] = True
 
     @property
     def cycles(self) -> int:

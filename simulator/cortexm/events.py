@@ -91,8 +91,9 @@ def _switch_context(core: Core) -> bool:
         if way_back:
             core.r[LR] = way_back
         else:
-            push_frame(core)
-        enter_handler(core, number)
+            push_frame(core, number)
+        if not core.error:
+            enter_handler(core, number)
         cycles = (TAIL_CHAIN_CYCLES if way_back else ENTRY_CYCLES) + core.wait_states
     elif way_back:
         pop_frame(core, way_back)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from simulator.cortexm.bits import WORD
 from simulator.cortexm.instruction import LR, PC, SP
 from simulator.cortexm.memory import UNMAPPED, peek, poke, readable_offset, sram_offset
-from simulator.cortexm.state import EXCEPTIONS, NMI, SVCALL, Core, Stop, fail
+from simulator.cortexm.state import EXCEPTIONS, HARD_FAULT, NMI, SVCALL, Core, Stop, fail
 from simulator.jit import inline, inner
 
 PRIORITY_BITS = 0xF0  # an STM32F1 implements four
@@ -108,20 +108,20 @@ def write_special(core: Core, register: int, value: int) -> None:
 
 
 @inner
-def push_frame(core: Core) -> None:
+def push_frame(core: Core, number: int) -> None:
     """Save the running code's registers, and leave the way back in LR."""
     r = core.r
     padding = r[SP] & 4 if core.configuration & ALIGN_STACK else 0
     top = r[SP] - padding - 32 & WORD
     frame = sram_offset(core, top, 32)
-    if frame == UNMAPPED:
+    if frame != UNMAPPED:
+        r[PC] = core.pc
+        for slot in range(len(_FRAME)):
+            poke(core, frame + 4 * slot, 4, r[_FRAME[slot]])
+        status = core.flags << 28 | core.saturated << 27 | _THUMB | padding << 7 | core.exception
+        poke(core, frame + 28, 4, status | (core.it_state & 3) << 25 | core.it_state >> 2 << 10)
+    elif number > HARD_FAULT:  # the two most urgent handlers run even without a stack
         fail(core, Stop.BAD_STACK, top)
-        return
-    r[PC] = core.pc
-    for slot in range(len(_FRAME)):
-        poke(core, frame + 4 * slot, 4, r[_FRAME[slot]])
-    status = core.flags << 28 | core.saturated << 27 | _THUMB | padding << 7 | core.exception
-    poke(core, frame + 28, 4, status | (core.it_state & 3) << 25 | core.it_state >> 2 << 10)
     r[SP] = top
     to_thread = RETURN_TO_PROCESS if core.control else RETURN_TO_MAIN
     r[LR] = RETURN_TO_HANDLER if core.exception else to_thread
@@ -138,6 +138,7 @@ def enter_handler(core: Core, number: int) -> None:
     handler = peek(core, offset, 4)
     if not handler & 1:
         fail(core, Stop.ARM_STATE, handler)
+        return
     core.pending[number], core.active[number] = False, True
     core.exception, core.pc, core.it_state, core.exclusive = number, handler & ~1, 0, False
 

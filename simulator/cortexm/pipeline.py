@@ -1,6 +1,8 @@
 """When instructions run: the three stages fetch, decode and execute, as timestamps.
 
-`core.cycle` is the cycle at which the execute stage is next free.
+Each instruction is decoded once its words have arrived and the one before has started, and starts
+once it is decoded and the one before has ended. `core.cycle` is the cycle at which that one ends.
+This module reads registers and changes none.
 """
 
 from __future__ import annotations
@@ -8,104 +10,153 @@ from __future__ import annotations
 from simulator.cortexm.bits import bit_length
 from simulator.cortexm.execute import data_address
 from simulator.cortexm.fetch import LATENCY, arrival, occupy_bus, request_next, restart
-from simulator.cortexm.instruction import LR, PC, SP, ZERO, Instruction, Op
+from simulator.cortexm.instruction import ALWAYS, LR, PC, SP, ZERO, Instruction, Op
 from simulator.cortexm.latency import divide_cycles, long_multiply_cycles
-from simulator.cortexm.state import PERIPHERALS, SRAM, SYSTEM, Core
+from simulator.cortexm.state import FLASH, PERIPHERALS, Core, Pipeline
 from simulator.jit import inline
 
-ENTRY_CYCLES, TAIL_CHAIN_CYCLES, RETURN_CYCLES = 12, 6, 9
-REFILL_CYCLES = LATENCY + 1
+REFILL_CYCLES = LATENCY + 1  # from the request of a branch's target until it executes
+ENTRY_CYCLES, TAIL_CHAIN_CYCLES, RETURN_CYCLES = 12, 6, 9  # the last two follow the handler's BX
+BRIDGE_CYCLES = 2  # added to a read of a peripheral: an estimate
 
-_NOTHING, _NOP, _SKIPPED, _STORE, _LOAD, _OTHER = 0, 1, 2, 4, 8, 16
+# What an instruction shares its last cycle with.
+_NOTHING, _NOP, _ACCESS, _ACCUMULATE = range(4)
+
+_BUS_SHIFT = 29  # each 512 MB of the address map is on a bus of its own
+
+
+@inline
+def _overlaps(pipe: Pipeline, inst: Instruction, passes: bool, skipped: bool) -> bool:
+    """Whether `inst` may start in the last cycle of the instruction before."""
+    if pipe.shares == _NOTHING:
+        return False
+    if pipe.shares == _ACCUMULATE:
+        factors = 1 << inst.n | 1 << inst.m
+        return inst.op == Op.MLA and passes and pipe.late & 1 << inst.a & ~factors != 0
+    if inst.op == Op.NOP or pipe.shares == _NOP:
+        return inst.op == Op.NOP
+    single = inst.op == Op.LOAD or inst.op == Op.STORE
+    return skipped or (single and not inst.writeback and not inst.addressing & pipe.writes)
+
+
+@inline
+def _forwards_target(pipe: Pipeline, inst: Instruction) -> bool:
+    """Whether a branch knows its target in the decode stage, and so fetches it on the chance."""
+    if inst.op == Op.BX or inst.op == Op.ORR:
+        return inst.m == LR and not pipe.writes >> LR & 1
+    return inst.op == Op.B
+
+
+@inline
+def _time_access(core: Core, inst: Instruction, start: int) -> int:
+    """The cycle at which a load or store ends: an address cycle, then one for each transfer."""
+    pipe, op = core.pipeline, inst.op
+    address = data_address(core, inst)
+    bus = address >> _BUS_SHIFT
+    stores = op == Op.STORE or op == Op.STORE_DUAL or op == Op.STORE_MULTIPLE
+    if start < pipe.data_free:
+        # Only a store may follow a buffered store on its heels, and only without writeback.
+        behind_store = pipe.op == Op.STORE and (not stores or pipe.writes != 0)
+        start += bus != pipe.bus or behind_store
+    if op >= Op.LOAD_DUAL:
+        transfers = inst.size >> 2
+    elif address & inst.size - 1:
+        transfers = 3 if inst.size == 4 and address & 1 else 2
+    else:
+        transfers = 1
+    if bus == FLASH >> _BUS_SHIFT:
+        transfers *= 1 + core.wait_states
+        occupy_bus(pipe.fetch, start, transfers)
+    elif bus == PERIPHERALS >> _BUS_SHIFT and not stores:
+        transfers *= 1 + BRIDGE_CYCLES
+    pipe.bus, pipe.data_free = bus, start + 1 + transfers
+
+    # Loaded data is forwarded to the next address, unless writeback has taken that path.
+    pipe.late = 0
+    if op == Op.LOAD:
+        pipe.shares, pipe.late = _ACCESS, inst.writeback << inst.d
+    elif op == Op.STORE:
+        if inst.m == ZERO:
+            return pipe.data_free - 1  # the write buffer takes the last transfer
+        pipe.shares = _NOP
+    elif op == Op.LOAD_DUAL:
+        pipe.late = inst.writeback << inst.a
+    elif op == Op.LOAD_MULTIPLE and (inst.writeback or inst.length == 2):
+        pipe.late = 1 << bit_length(inst.registers & 0xFFFF) - 1
+    return pipe.data_free
+
+
+@inline
+def _time_arithmetic(core: Core, inst: Instruction) -> int:
+    """The cycles of a multiply or divide other than MUL."""
+    op, n, m = inst.op, core.r[inst.n], core.r[inst.m]
+    if op == Op.DIV:
+        return divide_cycles(n, m, inst.signed)
+    if op <= Op.MLS:
+        return 2
+    core.pipeline.late = 1 << inst.a  # the low word is written a cycle sooner
+    core.pipeline.shares = _ACCUMULATE if op == Op.MULL else _NOTHING
+    return long_multiply_cycles(n, m, inst.signed, op == Op.MLAL)
 
 
 @inline
 def issue(core: Core, inst: Instruction, passes: bool) -> None:
     """Account for the instruction at `core.pc`, before it changes any register."""
-    pipe, op = core.pipeline, inst.op
-    fetch = pipe.fetch
-    free = core.cycle
-    ready = arrival(fetch, core.pc, inst.length)
-    if op == Op.IT and pipe.takes_it and ready < free - 1:
-        if core.pc & 2:
-            request_next(fetch, pipe.started - 1, core.wait_states)
-        pipe.takes_it = False
+    pipe, op, in_it_block = core.pipeline, inst.op, core.it_state != 0
+    ready = arrival(pipe.fetch, core.pc, inst.length)
+    ends_word = (core.pc & 2) + inst.length >= 4
+    if op == Op.IT and pipe.takes_it and ready < pipe.started:  # it folds, and takes no cycle
+        if ends_word:
+            request_next(pipe.fetch, pipe.room, core.wait_states)
+        pipe.takes_it, pipe.sets_flags = False, True
         return
-    decoded = max(ready, pipe.started)
-    cycles, late, shares, bus, kind = 1, inst.writes + 0, _NOTHING, 0, _OTHER
-    if not passes and core.it_state:
-        kind, late = _SKIPPED, 0
-    elif op == Op.NOP:
-        kind = _NOP
-    elif inst.addressing:
-        address = data_address(core, inst)
-        bus = address >> 29
-        if inst.addressing & pipe.late:
-            decoded = max(decoded, free)
-        late = 0
-        if op >= Op.LOAD_DUAL:
-            cycles = 1 + inst.size // 4
-            kind = _OTHER if op == Op.STORE_DUAL or op == Op.STORE_MULTIPLE else _NOTHING
-            if op == Op.LOAD_MULTIPLE and (inst.writeback or inst.length == 2):
-                late = 1 << bit_length(inst.registers & 0xFFFF) - 1
-        else:
-            cycles = 2
-            if address & inst.size - 1:
-                cycles += 2 if inst.size == 4 and address & 1 else 1
-            simple = not inst.writeback and not inst.addressing & pipe.writes and bus == pipe.bus
-            if op == Op.STORE:
-                kind = _STORE if simple else _OTHER
-                shares = _NOP if inst.m != ZERO else _NOP | _SKIPPED | _OTHER | _STORE
-            else:
-                kind = _LOAD if simple and op == Op.LOAD else _NOTHING
-                shares = _NOP | _SKIPPED | _STORE | _LOAD
-                if inst.writeback:
-                    late = 1 << inst.d
-    elif op == Op.MLA or op == Op.MLS:
-        cycles = 2
-    elif op == Op.MULL or op == Op.MLAL:
-        cycles = long_multiply_cycles(core.r[inst.n], core.r[inst.m], inst.signed, op == Op.MLAL)
-        late = 1 << inst.a
-    elif op == Op.DIV:
-        cycles = divide_cycles(core.r[inst.n], core.r[inst.m], inst.signed)
-    started = max(decoded + 1, free - 1 if kind & pipe.shares else free)
-    if (core.pc & 2) + inst.length >= 4:
-        request_next(fetch, started - 1, core.wait_states)
-    if inst.addressing and passes and bus == 0:
-        cycles += (cycles - 1) * core.wait_states
-        occupy_bus(fetch, started, cycles - 1)
-    if op == Op.B and not passes:
-        occupy_bus(fetch, decoded, 1)
-    if (op == Op.BX or op == Op.ORR) and inst.m == LR and pipe.writes >> LR & 1:
-        decoded = started
-    core.cycle = started + cycles
-    pipe.decoded, pipe.started, pipe.op, pipe.late = decoded, started, op, late
-    pipe.writes = inst.writes if passes and op != Op.B and op != Op.BX else 0
-    pipe.shares, pipe.bus = shares, bus
-    pipe.takes_it = (
-        inst.length == 2
-        and not inst.addressing
-        and not inst.writes & (1 << SP | 1 << PC)
-        and op != Op.CPS
-        and not core.it_state
-    )
+
+    decoded = max(ready, pipe.decode_free)
+    room = max(decoded, pipe.prefetch_free)
+    if inst.addressing & pipe.late and (passes or pipe.sets_flags):
+        decoded = max(decoded, core.cycle)
+    if pipe.op == Op.MUL and pipe.sets_flags and op == Op.B and inst.condition != ALWAYS:
+        decoded = max(decoded, core.cycle)
+    start = max(decoded + 1, core.cycle - _overlaps(pipe, inst, passes, in_it_block and not passes))
+    pipe.room = min(room, start)
+    if ends_word:
+        request_next(pipe.fetch, pipe.room, core.wait_states)
+
+    pipe.target_known = start
+    if inst.writes >> PC and _forwards_target(pipe, inst):
+        pipe.target_known = decoded
+        if not passes:
+            occupy_bus(pipe.fetch, decoded, 1)
+
+    writes = inst.writes if passes else 0
+    pipe.shares, pipe.late = _NOTHING, writes
+    core.cycle = start + 1
+    if passes and inst.addressing:
+        core.cycle = pipe.prefetch_free = _time_access(core, inst, start)
+    elif passes and Op.MLA <= op <= Op.DIV:
+        core.cycle = pipe.prefetch_free = start + _time_arithmetic(core, inst)
+
+    pipe.started = pipe.decode_free = start
+    pipe.op = op if passes else Op.NOP.value
+    pipe.writes, pipe.sets_flags = writes, inst.sets_flags != 0
+    plain = not (inst.addressing or inst.writes & (1 << SP | 1 << PC) or op == Op.CPS)
+    pipe.takes_it = inst.length == 2 and plain and not in_it_block
 
 
 @inline
 def branch(core: Core, inst: Instruction) -> None:
     """The instruction just issued has branched to `core.pc`."""
-    pipe, op = core.pipeline, inst.op
-    if op == Op.B or ((op == Op.BX or op == Op.ORR) and inst.m == LR):
-        request = pipe.decoded
-    elif op == Op.TABLE_BRANCH:
-        request = core.cycle + 1
-    elif inst.addressing or op == Op.ADD:
-        request = core.cycle
-    else:
-        request = pipe.started
+    pipe, request = core.pipeline, core.pipeline.target_known
+    if inst.addressing or inst.op == Op.ADD:
+        request = core.cycle + (inst.op == Op.TABLE_BRANCH)
     restart(pipe.fetch, core.pc, request, core.wait_states)
-    core.cycle = max(core.cycle, request + REFILL_CYCLES)
+    # A branch that waited behind a slow instruction holds its place in the queue until it ends.
+    pipe.decode_free = pipe.started + 1
+    pipe.fetch.third = max(pipe.fetch.third, pipe.decode_free)
     pipe.shares = _NOTHING
+    if not inst.addressing:
+        pipe.writes = 0  # a return may follow a call at once
+    core.cycle = max(core.cycle, request + REFILL_CYCLES)
 
 
 @inline

@@ -17,7 +17,7 @@ SYSTEM = 0xE000_0000
 MAX_FLASH = 512 * 1024
 MAX_SRAM = 128 * 1024
 
-NMI, SVCALL, PENDSV, SYSTICK, IRQ0 = 2, 11, 14, 15, 16
+NMI, HARD_FAULT, SVCALL, PENDSV, SYSTICK, IRQ0 = 2, 3, 11, 14, 15, 16
 EXCEPTIONS = IRQ0 + 64
 
 NEVER = 1 << 62  # a cycle that is not reached
@@ -74,13 +74,18 @@ class Pipeline:
     """What the next instruction needs to know about the one before."""
 
     fetch: Fetch
-    decoded: int  # the cycle at which it was decoded
     started: int  # the cycle at which it began to execute
+    room: int  # the cycle from which its place in the queue could be filled again
+    target_known: int  # the cycle at which it knew where it branches to
+    decode_free: int  # the cycle from which the next can be decoded
+    prefetch_free: int  # the end of the latest slow instruction, which holds back early requests
+    data_free: int  # the end of the latest data transfer
+    bus: int  # that it used
     op: int  # NOP if it was skipped
     writes: int  # a bit for each register
     late: int  # the registers that it writes too late for the next address
-    bus: int  # that its data used
     shares: int  # what may start during its last cycle
+    sets_flags: bool  # or would outside an IT block, or carries a folded IT
     takes_it: bool  # an IT may fold onto it
     stale: bool  # the program counter was set from outside
 
@@ -118,6 +123,7 @@ class Core:
     error: int
     error_address: int
 
+    # A reset clears everything from here to `memory`.
     bus: Transfer
     bus_busy: bool  # the chip has been handed `bus`
     transfers: Annotated[list[Transfer], 16]  # of the latest instruction
