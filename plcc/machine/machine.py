@@ -94,6 +94,9 @@ def parse_machine(text: str, file: str, board: str | None = None) -> Machine:
     table = parse_toml(text, place)
     _check_version(table.get("version", VERSION), place)
     top = convert(table, _TopLevel, "", place)
+    if strays := [key for key in top.pins if key in _TopLevel.__struct_fields__]:
+        cause = f"{strays[0]} is under [pins], but it is a setting of the whole machine"
+        raise error(Code.MACHINE, place, cause, "move it above the first [heading]")
     chosen = load_board(top.board, place) if board is None else load_board(board, Place())
     settings, pins = _read_axes(top.axis, place)
     clock_hz = _clock_hz(top.clock_mhz, chosen, place)
@@ -123,10 +126,9 @@ def _read_axes(tables: Table, place: Place) -> tuple[dict[str, AxisSettings], di
         if not isinstance(table, dict):
             cause = f"[axis] has the setting {name}, which belongs to no axis"
             raise error(Code.MACHINE, place, cause, "name the axis in the heading: [axis.X]")
-        if name.upper() in map(str.upper, settings):
+        if [other.upper() for other in tables].count(name.upper()) > 1:
             cause = f"axis {name} is described twice, in different letter case"
             raise error(Code.MACHINE, place, cause, "spell it one way in all its headings")
-        own = {key: value for key, value in table.items() if key != "pins"}
-        settings[name] = convert(own, AxisSettings, f"axis.{name}", place)
+        settings[name] = convert(table, AxisSettings, f"axis.{name}", place, apart="pins")
         pins[name] = convert(table.get("pins", {}), AxisPins, f"axis.{name}.pins", place)
     return settings, pins

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import tomllib
-from typing import Any, TypeVar, get_args
+from typing import Any, TypeVar
 
 import msgspec
 
@@ -33,9 +33,14 @@ def parse_toml(text: str, place: Place) -> Table:
         raise error(Code.MACHINE, place, f"this is not valid TOML: {problem}", remedy) from None
 
 
-def convert(table: object, settings: type[S], section: str, place: Place) -> S:
-    """`table` as `settings`. `section` is its dotted name in the file, or "" at the top."""
-    _check_keys(table, settings, section, place)
+def convert(table: object, settings: type[S], section: str, place: Place, apart: str = "") -> S:
+    """`table` as `settings`. `section` is its dotted name in the file, or "" at the top.
+
+    `apart` is a key that is allowed there, but that the caller reads.
+    """
+    if isinstance(table, dict):
+        table = {key: value for key, value in table.items() if not apart or key != apart}
+        _check_keys(table, settings, section, place, apart)
     try:
         return msgspec.convert(table, settings)
     except msgspec.ValidationError as problem:
@@ -46,18 +51,19 @@ def convert(table: object, settings: type[S], section: str, place: Place) -> S:
         raise error(Code.MACHINE, place, cause, f"correct the value of {key}") from None
 
 
-def _check_keys(table: object, settings: type[msgspec.Struct], section: str, place: Place) -> None:
-    if not isinstance(table, dict):
-        return  # msgspec reports the wrong type
+def _check_keys(
+    table: Table, settings: type[msgspec.Struct], section: str, place: Place, apart: str = ""
+) -> None:
     fields = {field.encode_name: field for field in msgspec.structs.fields(settings)}
     where = f"[{section}]" if section else "the top level"
     for key, value in table.items():
         if key not in fields:
-            remedy = suggest(key, fields, f"the keys there are {', '.join(fields)}")
+            known = [*fields, apart] if apart else [*fields]
+            remedy = suggest(key, known, f"the keys there are {', '.join(known)}")
             raise error(Code.MACHINE, place, f"{where} has an unknown key, {key}", remedy)
-        for inner in (fields[key].type, *get_args(fields[key].type)):
-            if isinstance(inner, type) and issubclass(inner, msgspec.Struct):
-                _check_keys(value, inner, f"{section}.{key}".lstrip("."), place)
+        inner = fields[key].type
+        if isinstance(value, dict) and hasattr(inner, "__struct_fields__"):
+            _check_keys(value, inner, f"{section}.{key}".lstrip("."), place)
     if missing := [key for key, field in fields.items() if field.required and key not in table]:
         keys = ", ".join(missing)
         raise error(Code.MACHINE, place, f"{where} lacks {keys}", f"add {keys} to {where}")

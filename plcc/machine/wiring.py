@@ -87,8 +87,8 @@ class _Pins:
     def take_for_addresses(self, table: Table) -> dict[str, str | None]:
         assigned: dict[str, str | None] = {}
         for key, text in table.items():
-            address = parse_address(key.strip())
-            if address is None or not address.startswith(("%IX", "%QX")):
+            address = parse_address(key, self.place).text
+            if not address.startswith(("%IX", "%QX")):
                 cause = f"[pins] has the key {key}, which is not an input or output bit"
                 raise error(Code.PIN, self.place, cause, 'write it like "%IX0.0" or "%QX0.0"')
             if address in assigned:

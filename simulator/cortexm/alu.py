@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from simulator.cortexm.bits import WORD, bit_length, number, rotate_right, sign_extend
-from simulator.cortexm.instruction import ASR, LSL, LSR, ROR, Instruction, Op
+from simulator.cortexm.instruction import ASR, LSL, ROR, Instruction, Op
 from simulator.cortexm.state import Core, Stop, fail
 from simulator.jit import inline
 

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from simulator.jit import inline, inner, jit
+from simulator.jit import inner, jit
 from simulator.plant.record import (
     HOME,
     LIMIT1_NEGATIVE,

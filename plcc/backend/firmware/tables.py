@@ -42,10 +42,8 @@ AXIS_OUTPUTS = {"direction": "Reverse", "enable": "Enable", "brake": "BrakeOpen"
 def table_script(program: Program, machine: Machine) -> str:
     tables: dict[str, list[Row]] = defaultdict(list, settings=[_settings(program, machine)])
     for address, pin in machine.wired(program).items():
-        if address.startswith("%I"):
-            tables["scan_inputs"].append((*_pin(pin), _written(program, address)))
-        else:
-            tables["scan_outputs"].append((*_pin(pin), _read(program, address)))
+        name = "scan_inputs" if address.startswith("%I") else "scan_outputs"
+        tables[name].append((*_pin(pin), _cell(program, address)))
     for axis in program.axes:
         _add_axis(tables, axis, program, machine)
 
@@ -76,12 +74,12 @@ def _add_axis(tables: dict[str, list[Row]], axis: str, program: Program, machine
     pins = {key: _pin(pin) for key, pin in wiring.pins.items()}
     for key, pin in pins.items():
         if key in AXIS_INPUTS:
-            tables["axis_inputs"].append((*pin, _written(program, io + AXIS_INPUTS[key])))
+            tables["axis_inputs"].append((*pin, _cell(program, io + AXIS_INPUTS[key])))
         elif key in AXIS_OUTPUTS:
-            tables["axis_outputs"].append((*pin, _read(program, io + AXIS_OUTPUTS[key])))
-    tables["pwms"].append((*_channel(wiring.pwm), *pins["pwm"], _read(program, io + "Duty")))
+            tables["axis_outputs"].append((*pin, _cell(program, io + AXIS_OUTPUTS[key])))
+    tables["pwms"].append((*_channel(wiring.pwm), *pins["pwm"], _cell(program, io + "Duty")))
     encoder_pins = (*pins["encoder_a"], *pins["encoder_b"], *pins["index"])
-    cells = (_written(program, io + member) for member in ("Count", "IndexCount", "IndexSeen"))
+    cells = (_cell(program, io + member) for member in ("Count", "IndexCount", "IndexSeen"))
     tables["encoders"].append((*_channel(wiring.index), *encoder_pins, *cells))
 
 
@@ -93,9 +91,5 @@ def _channel(channel: Channel) -> Row:
     return TIMERS[channel.timer], channel.number - 1
 
 
-def _read(program: Program, name: str) -> str:
+def _cell(program: Program, name: str) -> str:
     return f"plc_memory + {program.cell(name).offset}"
-
-
-def _written(program: Program, name: str) -> str:
-    return f"plc_memory + {program.cell(name).write_offset}"

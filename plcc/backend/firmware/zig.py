@@ -18,7 +18,7 @@ ZIG = ZIG_FOLDER / ("zig.exe" if os.name == "nt" else "zig")
 
 C_FLAGS = (
     *("-target", "thumbv7m-unknown-none-eabi", "-mcpu=cortex-m3", "-mfloat-abi=soft"),
-    *("-std=gnu11", "-Os", "-Wall", "-Wextra", "-Werror", "-ffreestanding"),
+    *("-std=gnu11", "-Oz", "-mno-outline", "-Wall", "-Wextra", "-Werror", "-ffreestanding"),
     *("-ffunction-sections", "-fdata-sections", "-fno-unwind-tables", "-fomit-frame-pointer"),
     *("-nostdinc", "-isystem", str(ZIG_FOLDER / "lib" / "include")),
 )

@@ -1,0 +1,126 @@
+"""The engine that runs a board's own .hex file on the simulated chip."""
+
+from __future__ import annotations
+
+import io
+import struct
+from typing import Any
+
+from intelhex import IntelHex
+
+from plcc.backend.firmware import Firmware, StopReason, link
+from plcc.binary.program import Program
+from plcc.binary.symbols import Cell
+from plcc.boards import Board
+from plcc.cache import first_use
+from plcc.diagnostics import Code, Diagnostic, Place, PlccError
+from plcc.machine import Machine
+from simulator.cortexm import FLASH, SRAM, CoreError
+from simulator.jit import announcing
+from simulator.stm32 import Laps, Model, Stm32
+
+START_UP_SECONDS = 1.0  # longer than the firmware waits for its clock
+STOPPING_SECONDS = 0.001
+
+
+def model_of(board: Board) -> Model:
+    return Model(
+        flash_size=board.flash_kib * 1024,
+        sram_size=board.ram_kib * 1024,
+        crystal_hz=board.crystal_mhz * 1_000_000,
+        max_hz=board.max_clock_mhz * 1_000_000,
+        ports="".join(board.ports),
+        timers=tuple(board.timers),
+    )
+
+
+class ArmEngine:
+    def __init__(self, program: Program, machine: Machine, plant: Any) -> None:
+        self._program, self._machine = program, machine
+        self._started = False
+        self._fault: Diagnostic | None = None
+        self.firmware: Firmware = link(program, machine)
+        symbols = self.firmware.symbols
+
+        image = IntelHex(io.StringIO(self.firmware.hex.decode())).tobinstr(start=FLASH)
+        cables = [machine.axis_wiring(axis).pins for axis in program.axes]
+        with announcing(lambda: first_use("Compiling the ARM simulator")):
+            self.chip = Stm32(model_of(machine.board), image, plant, cables)
+            self.chip.run(START_UP_SECONDS, until=symbols["startup_memory_ready"])
+            self._laps = Laps(
+                self.chip, symbols["scan_once"], symbols["plc_scan"], symbols["stop_record"]
+            )
+        start = symbols["plc_memory"] - SRAM
+        self.memory: memoryview = self.chip.cpu.sram[start : start + len(program.image)]
+
+        self._input_pins = {
+            program.located[address].offset: pin
+            for address, pin in machine.wired(program).items()
+            if address.startswith("%I")
+        }
+        for offset, pin in self._input_pins.items():  # inputs start as the program declares them
+            self.chip.set_switch(pin, bool(self.memory[offset]))
+
+    def write(self, cell: Cell, data: bytes) -> None:
+        self.memory[cell.offset : cell.offset + len(data)] = data
+        if pin := self._input_pins.get(cell.offset):
+            self.chip.set_switch(pin, bool(data[0]))
+
+    def scan(self, count: int) -> None:
+        if count and not self._fault:
+            try:
+                if not ((self._started or self._power_up()) and self._laps.run(count)):
+                    self._fault = self._finish_stopping()
+            except CoreError as problem:
+                self.chip.take_fault()
+                self._fault = self._finish_stopping(problem)
+        if self._fault:
+            raise PlccError(self._fault)
+
+    def stats(self) -> dict[str, dict[str, float]]:
+        """Of plc_scan, without interrupts and pins."""
+        course = self._laps.course
+        tallies = {"scan_cycles": course.cycles, "scan_instructions": course.instructions}
+        return {
+            name: {"mean": int(tally.total) / max(int(course.calls), 1), "max": int(tally.most)}
+            for name, tally in tallies.items()
+        }
+
+    def _power_up(self) -> bool:
+        """Run to the first scan. The plant starts with the tick, so each tick sees a fresh step."""
+        self._started = True
+        symbols = self.firmware.symbols
+        if not self.chip.run(START_UP_SECONDS, until=symbols["scan_start_ticks"]):
+            return False
+        self.chip.start_plant()
+        return self.chip.run(START_UP_SECONDS, until=symbols["scan_once"])
+
+    def _finish_stopping(self, problem: CoreError | None = None) -> Diagnostic:
+        """Let the firmware turn its outputs off, then say why it stopped."""
+        self.chip.run(STOPPING_SECONDS)
+        record = self.firmware.symbols["stop_record"] - SRAM
+        reason, site = struct.unpack_from("<II", self.chip.cpu.sram, record)
+        board = f"{self._machine.board.name} at {self._machine.clock_hz // 1_000_000} MHz"
+        match StopReason(reason):
+            case StopReason.PLC_FAULT:
+                return self._program.fault(site)
+            case StopReason.SCAN_OVERRUN:
+                period = f"{self._program.period_us / 1000:g} ms"
+                code, cause = Code.OVERRUN, f"a scan overran its period of {period} on {board}"
+                remedy = "look for a loop that does not end, or lengthen the task's interval"
+            case StopReason.TICK_OVERRUN:
+                code, cause = Code.OVERRUN, f"the servo loop overran its 1 ms tick on {board}"
+                remedy = "raise clock_mhz in machine.toml, or use fewer axes"
+            case StopReason.CLOCK:
+                code, cause = Code.CPU_FAULT, f"the crystal or the PLL failed on {board}"
+                remedy = "check the board's crystal"
+            case StopReason.CPU_FAULT:
+                code, cause = Code.CPU_FAULT, f"the processor faulted: {problem}"
+                remedy = "if the stack overflowed, use smaller variables or a board with more RAM"
+            case StopReason.NONE:
+                code, cause = (
+                    Code.CPU_FAULT,
+                    f"the firmware did not reach its first scan on {board}",
+                )
+                remedy = "report this as a fault in plcc"
+        return Diagnostic(code, Place(), f"{cause}; the outputs are off", remedy)

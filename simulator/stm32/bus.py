@@ -1,0 +1,72 @@
+"""Hands the core's reads and writes to the peripherals."""
+
+from __future__ import annotations
+
+from simulator.cortexm import Core
+from simulator.jit import inner
+from simulator.stm32 import flash, gpio, rcc, timers
+from simulator.stm32.state import (
+    MAX_REGISTERS,
+    NOT_MODELLED,
+    PERIPHERALS,
+    UNIT_BYTES,
+    UNITS,
+    Chip,
+    Kind,
+    Problem,
+    Unit,
+    get,
+    put,
+    report,
+)
+
+
+@inner
+def serve(chip: Chip, core: Core, writing: bool) -> None:
+    """Complete the transfer in `core.bus`."""
+    address, value = core.bus.address, core.bus.value
+    index, offset = divmod(address - PERIPHERALS, UNIT_BYTES)
+    register = offset // 4
+    known = 0 <= index < UNITS and register < MAX_REGISTERS
+    if not known or chip.units[index].modelled[register] == NOT_MODELLED:
+        report(chip, Problem.REGISTER, address, 0)
+        return
+    unit = chip.units[index]
+    strange = (value ^ unit.registers[register]) & ~unit.modelled[register]
+    if core.bus.size != 4 or offset % 4:
+        report(chip, Problem.SIZE, address, core.bus.size)
+    elif not rcc.is_clocked(chip, unit):
+        core.bus.value = 0  # as on silicon, which also ignores the write
+    elif not writing:
+        core.bus.value = _read(chip, core, unit, register)
+    elif strange:
+        report(chip, Problem.BITS, address, strange)
+    else:
+        _write(chip, core, unit, register, value)
+
+
+@inner
+def _read(chip: Chip, core: Core, unit: Unit, register: int) -> int:
+    if unit.kind == Kind.TIMER:
+        return timers.read(chip, unit, register)
+    if unit.kind == Kind.GPIO and register == gpio.IDR:
+        return gpio.read_inputs(chip, unit)
+    if unit.kind == Kind.RCC:
+        rcc.update_ready_flags(chip, core)
+    return unit.registers[register]
+
+
+@inner
+def _write(chip: Chip, core: Core, unit: Unit, register: int, value: int) -> None:
+    if unit.kind == Kind.GPIO:
+        gpio.write(unit, register, value)
+    elif unit.kind == Kind.TIMER:
+        timers.write(chip, unit, register, value)
+    elif unit.kind == Kind.RCC:
+        rcc.write(chip, core, register, value)
+    else:
+        unit.registers[register] = value
+    if unit.kind == Kind.FLASH:
+        put(unit, flash.PRFTBS, 1)
+        core.wait_states = get(unit, flash.LATENCY)
+        rcc.check_wait_states(chip, core)

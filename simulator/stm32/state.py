@@ -1,0 +1,144 @@
+"""Everything that the chip remembers outside its core, as one record."""
+
+from __future__ import annotations
+
+from enum import IntEnum
+from typing import Annotated, NamedTuple
+
+from simulator.cortexm.records import Int8, layout
+from simulator.jit import inline
+
+PERIPHERALS = 0x4000_0000
+UNIT_BYTES = 0x400
+UNITS = 137  # up to and including the flash interface
+MAX_REGISTERS = 20
+MAX_AXES = 8
+MAX_TIMERS = 6
+PINS = 5 * 16  # a pin is 16 * port + number
+NO_PIN = -1
+NOT_MODELLED = -1
+
+
+class Kind(IntEnum):
+    ABSENT = 0
+    PLAIN = 1  # its registers only hold what is written
+    RCC = 2
+    FLASH = 3
+    GPIO = 4
+    TIMER = 5
+
+
+class Problem(IntEnum):
+    NONE = 0
+    REGISTER = 1
+    SIZE = 2
+    BITS = 3
+    MODE = 4
+    WAIT_STATES = 5
+    TOO_FAST = 6
+
+
+class Unit:
+    """One peripheral."""
+
+    kind: int
+    address: int
+    enable_register: int  # of the RCC
+    enable_mask: int  # 0 if its clock is always on
+    registers: Annotated[list[int], MAX_REGISTERS]
+    modelled: Annotated[list[int], MAX_REGISTERS]  # the bits that may change, or NOT_MODELLED
+    channel_pins: Annotated[list[int], 4]  # of a timer
+
+
+class Cable:
+    """The pin of each terminal of an axis, and how much of its movement the chip has seen."""
+
+    pwm: int
+    direction: int
+    enable: int
+    brake: int
+    encoder_a: int
+    encoder_b: int
+    index: int
+    home: int
+    limit1_negative: int
+    limit1_positive: int
+    limit2_negative: int
+    limit2_positive: int
+    release: int
+    seen_count: int
+    seen_index_pulses: int
+
+
+class Chip:
+    units: Annotated[list[Unit], UNITS]
+    timers: Annotated[list[int], MAX_TIMERS]  # indexes into units
+    timer_count: int
+    cables: Annotated[list[Cable], MAX_AXES]
+    closed: Annotated[list[Int8], PINS]  # a switch holds the pin high; otherwise it is left open
+
+    crystal_hz: int  # 0 if dead
+    max_hz: int
+    clock_hz: int
+    crystal_ready_cycle: int
+    pll_ready_cycle: int
+    switch_cycle: int  # when clock_hz last changed
+    switch_nanoseconds: int
+    plant_cycle: int  # when the plant next advances
+
+    problem: int
+    problem_address: int
+    problem_value: int
+
+
+CHIP = layout(Chip)
+
+
+class Field(NamedTuple):
+    register: int
+    shift: int
+    width: int = 1
+
+
+class Design(NamedTuple):
+    """The registers of one kind of peripheral."""
+
+    kind: Kind
+    names: list[str]  # of all its registers, in address order
+    modelled: dict[int, int]  # register -> the bits that may change
+    reset: dict[int, int]  # register -> its value, where that is not 0
+
+
+def bits(*fields: Field) -> int:
+    return sum((1 << field.width) - 1 << field.shift for field in fields)
+
+
+def unit_at(address: int) -> int:
+    return (address - PERIPHERALS) // UNIT_BYTES
+
+
+@inline
+def get(unit: Unit, field: Field, further: int = 0) -> int:
+    """A field's value, or that of its like `further` bits up."""
+    return unit.registers[field.register] >> field.shift + further & (1 << field.width) - 1
+
+
+@inline
+def put(unit: Unit, field: Field, value: int, further: int = 0) -> None:
+    shift = field.shift + further
+    others = unit.registers[field.register] & ~((1 << field.width) - 1 << shift)
+    unit.registers[field.register] = others | value << shift
+
+
+@inline
+def report(chip: Chip, problem: Problem, address: int, value: int) -> None:
+    """Stop the run. The first problem is the one that is kept."""
+    if not chip.problem:
+        chip.problem = problem.value
+        chip.problem_address = address
+        chip.problem_value = value
+
+
+@inline
+def refuse_mode(chip: Chip, unit: Unit, register: int) -> None:
+    report(chip, Problem.MODE, unit.address + 4 * register, unit.registers[register])
