@@ -11,9 +11,14 @@ static volatile uint32_t *channel_value(struct timer *timer, uint32_t channel) {
     return &timer->CCR1 + channel;
 }
 
-static void start_channel(struct timer *timer, uint32_t channel, uint32_t mode) {
+static void set_mode(struct timer *timer, uint32_t channel, uint32_t mode) {
     volatile uint32_t *modes = channel < 2 ? &timer->CCMR1 : &timer->CCMR2;
     *modes |= mode << channel % 2 * 8;
+}
+
+// Turns on the channel's output, or its capture.
+static void start_channel(struct timer *timer, uint32_t channel, uint32_t mode) {
+    set_mode(timer, channel, mode);
     timer->CCER |= TIM_CCER_CC1E << channel * 4;
 }
 
@@ -33,8 +38,8 @@ static void start_encoder(const struct encoder *encoder) {
     struct timer *timer = encoder->timer;
     clock_enable(timer);
     timer->ARR = UINT16_MAX;
-    start_channel(timer, 0, CHANNEL_INPUT);
-    start_channel(timer, 1, CHANNEL_INPUT);
+    set_mode(timer, 0, CHANNEL_INPUT);
+    set_mode(timer, 1, CHANNEL_INPUT);
     start_channel(timer, encoder->index_channel, CHANNEL_INPUT);
     timer->SMCR = TIM_SMCR_SMS(COUNT_EVERY_EDGE);
     timer->CR1 = TIM_CR1_CEN;
