@@ -9,6 +9,7 @@ import numpy as np
 from msgspec.structs import asdict
 
 from plcc.diagnostics import Code, Place, error, suggest
+from plcc.machine.axis.model import PWM_HZ
 from simulator import plant as physics
 
 if TYPE_CHECKING:
@@ -18,13 +19,10 @@ if TYPE_CHECKING:
 
 Plant = np.ndarray[Any, np.dtype[np.void]]
 
-PWM_HZ = 20_000
-
 
 def make_plant(program: Program, machine: Machine) -> Plant:
     """One record for each of the program's axes, in their order."""
-    settings = {name.upper(): axis for name, axis in machine.axes.items()}
-    return build_plant([settings[name.upper()] for name in program.axes])
+    return build_plant([machine.axis_settings(name) for name in program.axes])
 
 
 def build_plant(axes: list[AxisSettings]) -> Plant:

@@ -5,7 +5,7 @@ import math
 import pytest
 
 from plcc.diagnostics import PlccError
-from plcc.machine.axis import AxisSettings, Drive, Limits, Mechanics, Simulation
+from plcc.machine.axis.settings import AxisSettings, Drive, Limits, Mechanics, Simulation
 from plcc.runtime.axis import Axis, build_plant
 from simulator.plant import advance
 

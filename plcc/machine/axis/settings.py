@@ -10,6 +10,8 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from plcc.diagnostics import Place
+from plcc.machine.axis.checks import check_settings
+from plcc.machine.axis.config import config_values
 
 # The bounds also keep out nan and inf, which TOML allows.
 Positive = Annotated[float, Meta(ge=1e-9, le=1e9)]
@@ -72,9 +74,9 @@ class Mechanics(Table, frozen=True):
 
 
 class Gains(Table, frozen=True):
-    """A gain that is left out comes from the motor data and the bandwidth."""
+    """What is left out comes from the motor data."""
 
-    bandwidth: Annotated[float, Meta(ge=1, le=100)] = 75.0  # rad/s
+    bandwidth: Annotated[float, Meta(ge=1, le=150)] | None = None  # rad/s
     proportional: Positive | None = None  # V/mm
     integral: NotNegative | None = None  # V/(mm·s)
     derivative: NotNegative | None = None  # V·s/mm
@@ -89,7 +91,7 @@ class Simulation(Table, frozen=True):
     hysteresis: NotNegative = 0.05
     bounce: Delay = 0.002
     scatter: NotNegative = 0.0
-    seed: Annotated[int, Meta(ge=0)] = 1
+    seed: Annotated[int, Meta(ge=0, le=2**32)] = 1
 
 
 class AxisSettings(Table, frozen=True):
@@ -111,4 +113,5 @@ class AxisSettings(Table, frozen=True):
 
     def initial_values(self, pwm_period: int, place: Place) -> dict[str, int | float | bool]:
         """Values for the members of the AXIS_REF. Unsafe or contradictory settings are refused."""
-        return {}
+        check_settings(self, place)
+        return config_values(self, pwm_period, place)

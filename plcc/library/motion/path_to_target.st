@@ -1,0 +1,76 @@
+(* The quickest path to rest on a target, from any velocity and acceleration.
+
+   Set off towards the target, and at the right moment switch to stopping. The later the switch,
+   the further on the axis comes to rest, so there is one right moment. *)
+
+VAR_GLOBAL CONSTANT
+  PATH_TOLERANCE : LREAL := 0.001;  // counts; the profile's last segment takes this up
+END_VAR
+
+FUNCTION PATH_TO_TARGET
+  VAR_IN_OUT Path : MOTION_PATH; Dynamics : PATH_DYNAMICS; END_VAR
+  VAR_INPUT Target : LREAL; END_VAR
+  VAR Backward : BOOL; First : DINT; Short, Over : LREAL; Phase : PATH_PHASE; END_VAR
+
+  Short := Target - REST_POSITION(Path.Tip, Dynamics);
+  IF ABS(Short) > PATH_TOLERANCE THEN
+    Backward := Short < 0.0;
+    First := Path.Count;
+    PATH_SET_OFF(Path, Dynamics, Backward);
+    Short := MIRRORED(Backward, Target - REST_POSITION(Path.Tip, Dynamics));
+    IF Short >= 0.0 THEN
+      PATH_APPEND(Path, 0.0, Short / Dynamics.Velocity);
+    ELSE  // no room to cruise: take phases back until the switch lies in the last one taken
+      WHILE Short < 0.0 AND Path.Count > First DO
+        Path.Count := Path.Count - 1;
+        Phase := Path.Phases[Path.Count];
+        Path.Tip := Phase.Start;
+        Over := Short;
+        Short := MIRRORED(Backward, Target - REST_POSITION(Path.Tip, Dynamics));
+      END_WHILE;
+      IF Short > 0.0 THEN
+        PATH_APPEND(Path, Phase.Jerk, SWITCHING_TIME(Phase, Dynamics, Target, Backward, Short, Over));
+      END_IF;
+    END_IF;
+  END_IF;
+  PATH_STOP(Path, Dynamics);
+END_FUNCTION
+
+FUNCTION REST_POSITION : LREAL
+  VAR_IN_OUT Point : PATH_POINT; Dynamics : PATH_DYNAMICS; END_VAR
+  VAR Trial : MOTION_PATH; END_VAR
+  Trial.Tip := Point;
+  PATH_STOP(Trial, Dynamics);
+  REST_POSITION := Trial.Tip.Position;
+END_FUNCTION
+
+(* How long to stay in Phase. Stopping from its start misses by Short (positive), and from its end
+   by Over (negative). This is regula falsi, which halves the miss at an end that stays put
+   (the Illinois rule). *)
+FUNCTION SWITCHING_TIME : LREAL
+  VAR_IN_OUT Phase : PATH_PHASE; Dynamics : PATH_DYNAMICS; END_VAR
+  VAR_INPUT Target : LREAL; Backward : BOOL; Short, Over : LREAL; END_VAR
+  VAR Early, Late, Guess, EarlyMiss, LateMiss, Miss, LastMiss : LREAL; Point : PATH_POINT; Round : DINT; END_VAR
+  Late := Phase.Duration;
+  EarlyMiss := Short;
+  LateMiss := Over;
+  FOR Round := 1 TO 60 DO
+    Guess := Early + (Late - Early) * EarlyMiss / (EarlyMiss - LateMiss);
+    Point := Phase.Start;
+    POINT_ADVANCE(Point, Phase.Jerk, Guess);
+    Miss := MIRRORED(Backward, Target - REST_POSITION(Point, Dynamics));
+    IF ABS(Miss) <= PATH_TOLERANCE THEN
+      EXIT;
+    ELSIF Miss > 0.0 THEN
+      Early := Guess;
+      EarlyMiss := Miss;
+      IF LastMiss > 0.0 THEN LateMiss := 0.5 * LateMiss; END_IF;
+    ELSE
+      Late := Guess;
+      LateMiss := Miss;
+      IF LastMiss < 0.0 THEN EarlyMiss := 0.5 * EarlyMiss; END_IF;
+    END_IF;
+    LastMiss := Miss;
+  END_FOR;
+  SWITCHING_TIME := Guess;
+END_FUNCTION

@@ -1,0 +1,66 @@
+(* The encoder and the switches, from pin levels to something to act on. *)
+
+TYPE
+  AXIS_ENCODER : STRUCT
+    Position, IndexPosition : LINT;
+    Count : UINT;
+    Moved, IndexSeen : BOOL;  // in this tick
+  END_STRUCT;
+
+  // Believed only once its level has settled, but placed at the first edge of the bounce.
+  HOME_SWITCH : STRUCT
+    Edge : LINT;
+    UnsettledTicks : DINT;
+    Level, Active : BOOL;
+    Changed : BOOL;  // in this tick
+  END_STRUCT;
+
+  // Trips at once, and clears only once its level has settled.
+  LIMIT_SWITCH : STRUCT
+    UnsettledTicks : DINT;
+    Tripped : BOOL;
+    Struck : BOOL;  // in this tick
+  END_STRUCT;
+END_TYPE
+
+// The 16-bit counter wraps, but the signed difference of two readings is right.
+FUNCTION COUNTED_TRAVEL : LINT
+  VAR_INPUT Earlier, Later : UINT; END_VAR
+  COUNTED_TRAVEL := INT_TO_LINT(UINT_TO_INT(Later - Earlier)) * ONE_COUNT;
+END_FUNCTION
+
+FUNCTION ENCODER_READ
+  VAR_IN_OUT Encoder : AXIS_ENCODER; Io : AXIS_IO; END_VAR
+  Encoder.Moved := Io.Count <> Encoder.Count;
+  Encoder.Position := Encoder.Position + COUNTED_TRAVEL(Encoder.Count, Io.Count);
+  Encoder.Count := Io.Count;
+  Encoder.IndexSeen := Io.IndexSeen;
+  IF Io.IndexSeen THEN
+    Encoder.IndexPosition := Encoder.Position - COUNTED_TRAVEL(Io.IndexCount, Io.Count);
+  END_IF;
+END_FUNCTION
+
+FUNCTION HOME_SWITCH_READ
+  VAR_IN_OUT Switch : HOME_SWITCH; END_VAR
+  VAR_INPUT Level : BOOL; Position : LINT; DebounceTicks : DINT; END_VAR
+  Switch.Changed := FALSE;
+  IF Level <> Switch.Level THEN
+    IF Switch.UnsettledTicks = 0 THEN
+      Switch.Edge := Position;
+    END_IF;
+    Switch.Level := Level;
+    Switch.UnsettledTicks := DebounceTicks;
+  ELSIF Switch.UnsettledTicks > 0 THEN
+    Switch.UnsettledTicks := Switch.UnsettledTicks - 1;
+    Switch.Changed := Switch.UnsettledTicks = 0 AND Level <> Switch.Active;
+    Switch.Active := Switch.Active XOR Switch.Changed;
+  END_IF;
+END_FUNCTION
+
+FUNCTION LIMIT_SWITCH_READ
+  VAR_IN_OUT Switch : LIMIT_SWITCH; END_VAR
+  VAR_INPUT Closed : BOOL; DebounceTicks : DINT; END_VAR
+  Switch.Struck := NOT Closed AND NOT Switch.Tripped;
+  Switch.UnsettledTicks := SEL(Closed, DebounceTicks, MAX(Switch.UnsettledTicks - 1, 0));
+  Switch.Tripped := Switch.UnsettledTicks > 0;
+END_FUNCTION

@@ -1,0 +1,56 @@
+"""The motor and its load as one mass on a line: mm, s, N and V."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from plcc.machine.axis.settings import AxisSettings
+
+TICK = 1e-3
+PWM_HZ = 20_000
+LOOP_DELAY = 2 * TICK  # the drive's tick, and half a tick each for holding and differencing
+
+
+class Model:
+    def __init__(self, axis: AxisSettings) -> None:
+        motor, mechanics, drive = axis.motor, axis.mechanics, axis.drive
+        radians = 2 * math.pi / mechanics.lead  # per mm
+        newtons = 1000 * radians  # per Nm
+        thrust = motor.torque_constant * newtons  # per A
+        drag = motor.friction_torque * newtons
+        inertia = motor.rotor_inertia + mechanics.screw_inertia
+
+        self.counts_per_mm = motor.counts_per_turn / mechanics.lead
+        self.mass = mechanics.mass / 1000 + inertia * radians * newtons  # N per mm/s²
+        self.friction = mechanics.friction + drag
+        self.breakaway = mechanics.breakaway + drag
+        self.viscous = motor.viscous_torque * newtons * 60 / mechanics.lead  # N per mm/s
+        self.brake = mechanics.brake_torque * newtons
+        self.max_force = drive.current_limit * thrust
+        self.volts_per_newton = motor.resistance / thrust
+        self.dead_volts = drive.dead_time * PWM_HZ * drive.supply
+        # A shorted winding brakes with this many N per mm/s, and a driven one must overcome them.
+        self.damping = motor.torque_constant * radians / self.volts_per_newton + self.viscous
+        self.lag = LOOP_DELAY + motor.inductance / motor.resistance
+
+    def stopping_distance(self, speed: float, force: float, damping: float) -> float:
+        """Against a steady force, and damping in proportion to speed."""
+        if force < 0:
+            return math.inf
+        force, damping = max(force, 1e-9), max(damping, 1e-9)
+        return self.mass / damping * (speed - force / damping * math.log1p(damping * speed / force))
+
+
+def pid_gains(axis: AxisSettings, model: Model) -> tuple[float, float, float]:
+    """In V/mm, V/(mm·s) and V·s/mm. They put the loop's three poles at the bandwidth."""
+    given = axis.gains
+    bandwidth = given.bandwidth or 1 / (6 * model.lag)
+    own = model.damping * model.volts_per_newton
+    wanted = max(3 * bandwidth * model.mass * model.volts_per_newton, own)
+    return (
+        wanted * bandwidth if given.proportional is None else given.proportional,
+        wanted * bandwidth**2 / 3 if given.integral is None else given.integral,
+        wanted - own if given.derivative is None else given.derivative,
+    )
