@@ -13,10 +13,11 @@ TYPE
     HeldStops : DINT;                              // MC_Stop blocks whose Execute is still TRUE
   END_STRUCT;
 
-  // One block's side of a command. At most one of the four outputs is TRUE.
+  // One block's side of a command. At most one of Busy, Done, Aborted and Error is TRUE.
   BLOCK_CALL : STRUCT
     Ticket : UDINT;
     Execute : BOOL;
+    TakingOver : BOOL;  // from a block that may already have shown Active in this scan
     Busy, Done, Aborted, Error : BOOL;
     ErrorID : WORD;
   END_STRUCT;
@@ -98,6 +99,8 @@ FUNCTION CALL_ACCEPTED : BOOL
   VAR_INPUT Motion : AXIS_STATE; Refusal : WORD; END_VAR
   CALL_ACCEPTED := Refusal = MC_NO_ERROR;
   IF Refusal = MC_NO_ERROR THEN
+    Call.TakingOver := Axis.Command.Motion <> AXIS_STATE#Standstill
+      AND Axis.Command.Ticket <> Call.Ticket;
     COMMAND_BEGIN(Axis.Command, Motion);
     AXIS_UPDATE_STATE(Axis);
     Call.Ticket := Axis.Command.Ticket;
@@ -119,7 +122,8 @@ FUNCTION CALL_FOLLOW
   END_IF;
   Done := Call.Done;
   Busy := Call.Busy;
-  Active := Call.Busy;  // nothing is ever queued
+  Active := Call.Busy AND NOT Call.TakingOver;
+  Call.TakingOver := FALSE;
   Aborted := Call.Aborted;
   Error := Call.Error;
   ErrorID := Call.ErrorID;
