@@ -22,13 +22,21 @@ class HomingMethod(NamedTuple):
     search: int  # when off the cam, turning once at limit 1
     leave: int  # off the cam, over the edge that counts
     final: int
-    uses_index: bool
+    uses_index: bool = True
 
 
-# By their CiA 402 numbers.
+# By their CiA 402 numbers. Sixteen higher, a method takes the edge itself and not the next index.
 HOMING_METHODS = {
-    7: HomingMethod(search=1, leave=-1, final=-1, uses_index=True),
+    7: HomingMethod(search=1, leave=-1, final=-1),
+    8: HomingMethod(search=1, leave=-1, final=1),
+    9: HomingMethod(search=1, leave=1, final=-1),
+    10: HomingMethod(search=1, leave=1, final=1),
+    11: HomingMethod(search=-1, leave=1, final=1),
+    12: HomingMethod(search=-1, leave=1, final=-1),
+    13: HomingMethod(search=-1, leave=-1, final=1),
+    14: HomingMethod(search=-1, leave=-1, final=-1),
 }
+HOMING_METHODS |= {n + 16: row._replace(uses_index=False) for n, row in HOMING_METHODS.items()}
 
 
 class _Scale:
