@@ -144,17 +144,18 @@ def _written(inst: Instruction) -> int:
 def _is_unpredictable(inst: Instruction, form: int) -> bool:
     """The operands that the architecture forbids, and for which we have no result to give."""
     op = inst.op
-    if op == Op.LOAD_MULTIPLE or op == Op.STORE_MULTIPLE:
-        if inst.size == 0 or inst.registers & (1 << SP if op == Op.LOAD_MULTIPLE else 5 << SP):
-            return True
-    elif op == Op.INSERT or form == Form.LESS_ONE:
-        if op != Op.SATURATE and not 0 < inst.size <= 32 - inst.amount:
-            return True
-    elif inst.post_index and not inst.writeback:
+    unlisted = 1 << SP | (1 << PC if op == Op.STORE_MULTIPLE else 0)
+    if inst.registers & unlisted or (Op.LOAD_MULTIPLE <= op <= Op.STORE_MULTIPLE and not inst.size):
+        return True
+    is_field = op == Op.INSERT or (op == Op.EXTRACT and form == Form.LESS_ONE)
+    if is_field and not 0 < inst.size <= 32 - inst.amount:
         return True
     if inst.length == 2:
         return False
-    if inst.writeback and (inst.n == PC or inst.n == inst.d or inst.n == inst.a):
+    data = 1 << inst.d | 1 << inst.a | inst.registers & 0xFFFF
+    if inst.writeback and (data | 1 << PC) >> inst.n & 1:
+        return True
+    if op == Op.STORE_EXCLUSIVE and (inst.a == inst.d or inst.a == inst.n):
         return True
     if (op == Op.MULL or op == Op.MLAL or op == Op.LOAD_DUAL) and inst.d == inst.a:
         return True

@@ -44,6 +44,8 @@ class Form(IntEnum):
 
 Row = tuple[str, Op, dict[str, Any]]
 
+_AFTER = {"post_index": True, "writeback": True}
+
 
 def _row(pattern: str, op: Op, **fixed: Any) -> Row:
     """`fixed` gives the fields that the pattern lacks, the `form`, and the immediate's `scale`."""
@@ -95,13 +97,12 @@ def _narrow_memory() -> Iterator[Row]:
             yield _row(f"{offset} {load} iiiii nnn ddd", op, size=size, scale=size)
         yield _row(f"1001 {load} ddd iiiiiiii", op, n=SP, size=4, scale=4)
     push = {"n": SP, "writeback": True, "adds": False}
-    upwards = {"writeback": True, "post_index": True}
     yield _row("1011010 0 llllllll", Op.STORE_MULTIPLE, **push)
     yield _row("1011010 1 llllllll", Op.STORE_MULTIPLE, registers=1 << LR, **push)
-    yield _row("1011110 0 llllllll", Op.LOAD_MULTIPLE, n=SP, **upwards)
-    yield _row("1011110 1 llllllll", Op.LOAD_MULTIPLE, n=SP, registers=1 << PC, **upwards)
-    yield _row("11000 nnn llllllll", Op.STORE_MULTIPLE, **upwards)
-    yield _row("11001 nnn llllllll", Op.LOAD_MULTIPLE, **upwards)
+    yield _row("1011110 0 llllllll", Op.LOAD_MULTIPLE, n=SP, **_AFTER)
+    yield _row("1011110 1 llllllll", Op.LOAD_MULTIPLE, n=SP, registers=1 << PC, **_AFTER)
+    yield _row("11000 nnn llllllll", Op.STORE_MULTIPLE, **_AFTER)
+    yield _row("11001 nnn llllllll", Op.LOAD_MULTIPLE, **_AFTER)
 
 
 def _control() -> Iterator[Row]:
@@ -175,7 +176,9 @@ def _wide_data() -> Iterator[Row]:
 
 
 def _wide_memory() -> Iterator[Row]:
-    yield _row("1111100 ..001 .... 1111 ............", Op.NOP)  # PLD, PLI
+    for hint in ("1001 .... 1111 ....", "0001 1111 1111 ....", "0001 .... 1111 1100"):
+        yield _row(f"1111100 . {hint} ........", Op.NOP)  # PLD, PLI
+    yield _row("1111100 . 0001 .... 1111 000000 ......", Op.NOP)
     kinds = [(Op.STORE, f"0{{}}{code:02b}0", 1 << code) for code in range(3)]
     kinds += [(Op.LOAD, "g{}001", 1), (Op.LOAD, "g{}011", 2), (Op.LOAD, "0{}101", 4)]
     for op, code, size in kinds:
@@ -184,7 +187,7 @@ def _wide_memory() -> Iterator[Row]:
         yield _row(f"{long} nnnn dddd iiiiiiiiiiii", op, size=size)
         yield _row(f"{short} nnnn dddd 000000 hh mmmm", op, size=size)
         yield _row(f"{short} nnnn dddd 11uw iiiiiiii", op, size=size)
-        yield _row(f"{short} nnnn dddd 10uw iiiiiiii", op, size=size, post_index=True)
+        yield _row(f"{short} nnnn dddd 10u1 iiiiiiii", op, size=size, **_AFTER)
     yield _row("11101000 0100 nnnn dddd aaaa iiiiiiii", Op.STORE_EXCLUSIVE, size=4, scale=4)
     yield _row("11101000 0101 nnnn dddd 1111 iiiiiiii", Op.LOAD_EXCLUSIVE, size=4, scale=4)
     for half in range(2):
@@ -196,7 +199,7 @@ def _wide_memory() -> Iterator[Row]:
     for load, op in enumerate((Op.STORE_DUAL, Op.LOAD_DUAL)):
         operands = f"{load} nnnn dddd aaaa iiiiiiii"
         yield _row(f"1110100 1u1w {operands}", op, size=8, scale=4)
-        yield _row(f"1110100 0u1w {operands}", op, size=8, scale=4, post_index=True)
+        yield _row(f"1110100 0u11 {operands}", op, size=8, scale=4, **_AFTER)
     for load, op in enumerate((Op.STORE_MULTIPLE, Op.LOAD_MULTIPLE)):
         yield _row(f"1110100 010w {load} nnnn llllllllllllllll", op, post_index=True)
         yield _row(f"1110100 100w {load} nnnn llllllllllllllll", op, adds=False)
