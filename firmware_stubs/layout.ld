@@ -8,7 +8,9 @@ SECTIONS {
     .text 0x08000000 : {
         KEEP(*(.vectors))
         INCLUDE tables.ld
-        *(.text .text.* .rodata .rodata.*)
+        *(.text .text.*)
+        "$end" = .;
+        *(.rodata .rodata.*)
         . = ALIGN(16);
     }
     data_image = .;

@@ -1,4 +1,4 @@
-"""A linked firmware image, and the two file formats that it comes in."""
+"""A linked firmware image, and the Intel HEX format."""
 
 from __future__ import annotations
 
@@ -6,10 +6,10 @@ import struct
 from dataclasses import dataclass
 from enum import IntEnum
 
-FLASH_START = 0x0800_0000
+from plcc.backend.firmware.elf import FLASH_START
+
 HEX_LINE_BYTES = 16
 HEX_DATA, HEX_END, HEX_UPPER_ADDRESS = 0, 1, 4
-PT_LOAD, SHT_SYMTAB, STT_FUNC = 1, 2, 2
 
 
 class StopReason(IntEnum):
@@ -29,7 +29,8 @@ class Firmware:
     hex: bytes
     symbols: dict[str, int]
     flash_bytes: int
-    ram_bytes: int  # variables, and the least stack that the link step accepts
+    ram_bytes: int  # variables and stack
+    stack_bytes: int  # the most that it can use
 
 
 def intel_hex(flash: bytes) -> bytes:
@@ -45,29 +46,3 @@ def intel_hex(flash: bytes) -> bytes:
 def _hex_line(kind: int, address: int, data: bytes) -> str:
     record = struct.pack(">BHB", len(data), address, kind) + data
     return f":{record.hex().upper()}{-sum(record) & 0xFF:02X}\n"
-
-
-# Importing an ELF library would take longer than the link itself, for two small tables.
-
-
-def flash_contents(elf: bytes) -> bytes:
-    """What the ELF file loads, from the start of flash."""
-    flash = b""
-    table, size, count = struct.unpack_from("<28xI10xHH", elf)
-    for header in range(table, table + size * count, size):
-        kind, offset, _, address, length = struct.unpack_from("<5I", elf, header)
-        if kind == PT_LOAD and length:
-            flash = flash.ljust(address - FLASH_START, b"\xff") + elf[offset : offset + length]
-    return flash
-
-
-def symbol_addresses(elf: bytes) -> dict[str, int]:
-    table, size, count = struct.unpack_from("<32xI10xHH", elf)
-    sections = [struct.unpack_from("<4xI8x3I", elf, table + size * n) for n in range(count)]
-    _, offset, length, names_section = next(s for s in sections if s[0] == SHT_SYMTAB)
-    names = sections[names_section][1]
-    addresses = {}
-    for start, value, info in struct.iter_unpack("<II4xB3x", elf[offset : offset + length]):
-        name = elf[names + start : elf.index(0, names + start)].decode(errors="replace")
-        addresses[name] = value & ~1 if info & 0xF == STT_FUNC else value  # less the Thumb bit
-    return addresses

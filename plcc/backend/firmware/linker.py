@@ -5,7 +5,9 @@ from __future__ import annotations
 import tempfile
 from pathlib import Path
 
-from plcc.backend.firmware.image import Firmware, flash_contents, intel_hex, symbol_addresses
+from plcc.backend.firmware.elf import read_flash, read_symbols
+from plcc.backend.firmware.image import Firmware, intel_hex
+from plcc.backend.firmware.stack import EXCEPTION_FRAME, stack_depths
 from plcc.backend.firmware.tables import table_script
 from plcc.backend.firmware.zig import STUBS, run_zig, support_object
 from plcc.backend.thumb import compile_thumb
@@ -15,17 +17,19 @@ from plcc.diagnostics import Code, Place, error
 from plcc.machine import Machine
 
 KIB = 1024
-LEAST_STACK = 2 * KIB
 
 
 def link(program: Program, machine: Machine) -> Firmware:
     """`program` has been through `machine.configure`."""
-    _check_fit(machine.board, 0, len(program.image) + LEAST_STACK)  # before any slow work
+    _check_fit(machine.board, 0, len(program.image), 0)  # before any slow work
     elf = _run_linker(compile_thumb(program), table_script(program, machine), machine.board)
-    flash, symbols = flash_contents(elf), symbol_addresses(elf)
-    ram_bytes = symbols["variables_size"] + LEAST_STACK
-    _check_fit(machine.board, len(flash), ram_bytes)
-    return Firmware(elf, intel_hex(flash), symbols, len(flash), ram_bytes)
+    flash, symbols = read_flash(elf), read_symbols(elf)
+    addresses = {symbol.name: symbol.address for symbol in symbols}
+    depths = stack_depths(flash, symbols)
+    stack = depths[addresses["startup_reset"]] + EXCEPTION_FRAME + depths[addresses["scan_tick"]]
+    variables = addresses["variables_size"]
+    _check_fit(machine.board, len(flash), variables, stack)
+    return Firmware(elf, intel_hex(flash), addresses, len(flash), variables + stack, stack)
 
 
 def _run_linker(code: bytes, tables: str, board: Board) -> bytes:
@@ -42,9 +46,11 @@ def _run_linker(code: bytes, tables: str, board: Board) -> bytes:
         return (folder / "firmware.elf").read_bytes()
 
 
-def _check_fit(board: Board, flash_bytes: int, ram_bytes: int) -> None:
+def _check_fit(board: Board, flash_bytes: int, variables: int, stack: int) -> None:
+    ram_bytes = variables + stack
     if ram_bytes > board.ram_kib * KIB:
-        need = f"{ram_bytes:,} bytes of RAM ({LEAST_STACK:,} of them for the stack)"
+        need = f"{variables:,} bytes of RAM for variables"
+        need += f" and {stack:,} for the stack" if stack else ""
         has, remedy = board.ram_kib * KIB, "use smaller arrays or fewer variables"
     elif flash_bytes > board.flash_kib * KIB:
         need = f"{flash_bytes:,} bytes of flash"
