@@ -72,6 +72,12 @@ class Program:
         )
 
     @cached_property
+    def variables(self) -> tuple[Cell, ...]:
+        """The cells, less those addresses that a variable already shows."""
+        named = {cell.offset for cell in self.cells if not cell.name.startswith("%")}
+        return tuple(c for c in self.cells if not c.name.startswith("%") or c.offset not in named)
+
+    @cached_property
     def located(self) -> dict[str, Cell]:
         return {cell.name: cell for cell in self.cells if cell.name.startswith("%")}
 

@@ -10,6 +10,8 @@ from typing import NamedTuple, SupportsFloat
 
 from plcc.diagnostics import Code, Place, error, suggest
 from plcc.il.address import parse_address
+from plcc.il.code import Literal
+from plcc.il.printer import show_operand
 from plcc.il.types import Array, Enumeration, Kind, Number, Scalar, Struct, Type, stored_as
 
 _STEP = re.compile(r"\.(\w+)|[\[,](-?[0-9]{1,10})(?:\]|(?=,))|(.)", re.DOTALL)
@@ -36,6 +38,11 @@ class Cell(NamedTuple):
 
     def unpack(self, memory: bytes | memoryview) -> Number:
         return stored_as(self.type).unpack(memory, self.offset)
+
+    def show(self, memory: bytes | memoryview) -> str:
+        return show_operand(Literal(self.type, self.unpack(memory))).removeprefix(
+            f"{self.type.name}#"
+        )
 
     def pack(self, value: object) -> bytes:
         """The bytes of `value`, which must fit exactly: nothing is wrapped or cut."""
@@ -103,12 +110,13 @@ class SymbolTable:
 
 def _part(whole: Symbol, member: str, index: str, wanted: str) -> Symbol:
     name, type, offset, constant = whole
-    if isinstance(type, Struct) and (found := type.members.get(member.upper())):
+    members = {m.name.upper(): m for m in type.stored_members} if isinstance(type, Struct) else {}
+    if found := members.get(member.upper()):
         constant |= found.constant
         return Symbol(f"{name}.{found.name}", found.type, offset + found.offset, constant)
     if isinstance(type, Array) and index and 0 <= (position := int(index) - type.low) < type.count:
         offset += position * type.element.size
         return Symbol(f"{name}[{index}]", type.element, offset, constant)
-    members = [m.name for m in type.members.values()] if isinstance(type, Struct) else []
-    remedy = suggest(member, members, f"{name} is {type.name}; name a part of that")
+    known = (m.name for m in members.values())
+    remedy = suggest(member, known, f"{name} is {type.name}; name a part of that")
     raise error(Code.UNKNOWN_NAME, Place(), f"the program has no variable {wanted}", remedy)

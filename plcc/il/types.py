@@ -57,6 +57,9 @@ class Elementary:
             return -largest, largest
         return (-(1 << bits - 1), (1 << bits - 1) - 1) if self.signed else (0, (1 << bits) - 1)
 
+    def holds(self, number: Number) -> bool:
+        return self.limits[0] <= number <= self.limits[1]
+
     def pack(self, value: Number) -> bytes:
         return struct.pack("<" + self.format, value)
 
@@ -109,6 +112,9 @@ class Enumeration:
     @property
     def initial(self) -> bytes:
         return self.base.pack(next(iter(self.values.values())))
+
+    def name_of(self, value: Number) -> str:
+        return next((name for name, number in self.values.items() if number == value), str(value))
 
 
 @dataclass(frozen=True)
@@ -203,6 +209,12 @@ class Struct(Storage):
 
     name: str = ""
     members: dict[str, Variable] = field(default_factory=dict, repr=False)
+
+    @property
+    def stored_members(self) -> list[Variable]:
+        """The declared members whose values lie within this structure's bytes."""
+        own = (m for m in self.members.values() if m.area is Area.INSTANCE and not m.hidden)
+        return [member for member in own if member.section is not Section.IN_OUT]
 
 
 Scalar = Elementary | Enumeration

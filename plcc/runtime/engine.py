@@ -6,6 +6,8 @@ from typing import Protocol
 
 from plcc.binary.symbols import Cell
 
+Stats = dict[str, dict[str, float]]
+
 
 class Engine(Protocol):
     @property
@@ -17,3 +19,6 @@ class Engine(Protocol):
 
     def scan(self, count: int) -> None:
         """Run whole scan periods. After a fault, outputs are off and every call raises it."""
+
+    def stats(self) -> Stats:
+        """Empty where the engine counts no cycles."""

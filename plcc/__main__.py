@@ -1,0 +1,3 @@
+from plcc.cli import main
+
+main()

@@ -1,0 +1,130 @@
+"""Writes the text of an LLVM function. Text is several times quicker to make than llvmlite.ir."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import count
+from typing import NamedTuple
+
+from plcc.il.types import BOOL, LREAL, NUMBERED, Elementary, Kind, Number
+
+
+def _llvm_type(type: Elementary) -> str:
+    if type.kind is Kind.REAL:
+        return "double" if type is LREAL else "float"
+    return "ptr" if type.kind is Kind.REFERENCE else f"i{8 * type.size}"
+
+
+LLVM_TYPES = {type: _llvm_type(type) for type in NUMBERED}
+METADATA = "!0 = !{i8 0, i8 2}"  # a BOOL is a byte that holds 0 or 1
+
+
+class Value(NamedTuple):
+    type: Elementary
+    text: str
+
+    def __str__(self) -> str:
+        return f"{LLVM_TYPES[self.type]} {self.text}"
+
+
+def constant(type: Elementary, number: Number) -> Value:
+    if type.kind is Kind.REAL:
+        return Value(type, f"0x{LREAL.pack(number)[::-1].hex()}")
+    return Value(type, str(int(number)))
+
+
+def zero(type: Elementary) -> Value:
+    return constant(type, 0)
+
+
+def byte_array(data: bytes) -> str:
+    escaped = "\\" + data.hex("\\") if data else ""
+    return f'[{len(data)} x i8] c"{escaped}"'
+
+
+class Builder:
+    """Conditions and pointers are plain text; every other value knows its IEC type."""
+
+    def __init__(self, globals: dict[str, str]) -> None:
+        self.globals = globals  # what the function needs declared beside it, by name
+        self.lines: list[str] = []
+        self._numbers = count()
+
+    def emit(self, expression: str) -> str:
+        name = f"%v{next(self._numbers)}"
+        self.lines.append(f"{name} = {expression}")
+        return name
+
+    def binary(self, name: str, a: Value, b: Value) -> Value:
+        return Value(a.type, self.emit(f"{name} {LLVM_TYPES[a.type]} {a.text}, {b.text}"))
+
+    def cast(self, name: str, a: Value, target: Elementary) -> Value:
+        return Value(target, self.emit(f"{name} {a} to {LLVM_TYPES[target]}"))
+
+    def compare(self, relation: str, a: Value, b: Value) -> str:
+        if a.type.kind is Kind.REAL:
+            return self.emit(f"fcmp {'u' if relation == 'ne' else 'o'}{relation} {a}, {b.text}")
+        sign = "" if relation in ("eq", "ne") else "s" if a.type.signed else "u"
+        return self.emit(f"icmp {sign}{relation} {a}, {b.text}")
+
+    def is_true(self, a: Value) -> str:
+        return self.compare("ne", a, zero(a.type))
+
+    def boolean(self, condition: str) -> Value:
+        return Value(BOOL, self.emit(f"zext i1 {condition} to i8"))
+
+    def select(self, condition: str, a: Value, b: Value) -> Value:
+        return Value(a.type, self.emit(f"select i1 {condition}, {a}, {b}"))
+
+    def intrinsic(self, name: str, result: Elementary, *arguments: Value) -> Value:
+        """LLVM declares an intrinsic, and picks its overload, from the call."""
+        call = f"call {LLVM_TYPES[result]} @llvm.{name}({', '.join(map(str, arguments))})"
+        return Value(result, self.emit(call))
+
+    def displace(self, pointer: str, offset: int | str) -> str:
+        return (
+            self.emit(f"getelementptr inbounds i8, ptr {pointer}, i32 {offset}")
+            if offset
+            else pointer
+        )
+
+    def load(self, type: Elementary, pointer: str) -> Value:
+        known = ", !range !0" if type is BOOL else ""
+        load = f"load {LLVM_TYPES[type]}, ptr {pointer}, align {type.size}{known}"
+        return Value(type, self.emit(load))
+
+    def store(self, value: Value, pointer: str) -> None:
+        self.lines.append(f"store {value}, ptr {pointer}, align {value.type.size}")
+
+    def copy(self, target: str, source: str, size: int) -> None:
+        self.lines.append(f"call void @llvm.memmove(ptr {target}, ptr {source}, i32 {size}, i1 0)")
+
+    def fill(self, target: str, data: bytes, size: int) -> None:
+        """Write `data`, then zeros up to `size`."""
+        self.lines.append(f"call void @llvm.memset(ptr {target}, i8 0, i32 {size}, i1 0)")
+        if data:
+            name = f"@data{len(self.globals)}"
+            self.globals[name] = (
+                f"{name} = private unnamed_addr constant {byte_array(data)}, align 8"
+            )
+            self.copy(target, name, len(data))
+
+    def branch_if(self, condition: str, label: str) -> None:
+        """Go to `label`, or else carry on."""
+        following = f"b{next(self._numbers)}"
+        self.lines += (f"br i1 {condition}, label %{label}, label %{following}", f"{following}:")
+
+    def label(self, label: str) -> None:
+        self.lines += (f"br label %{label}", f"{label}:")
+
+    @contextmanager
+    def only_if(self, condition: str) -> Iterator[None]:
+        after = f"b{next(self._numbers)}"
+        self.branch_if(self.emit(f"xor i1 {condition}, true"), after)
+        yield
+        self.label(after)
+
+    def return_if(self, condition: str, status: str) -> None:
+        with self.only_if(condition):
+            self.lines += (f"ret i32 {status}", f"b{next(self._numbers)}:")

@@ -1,0 +1,80 @@
+"""plcc run."""
+
+import json
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import BadParameter, Option
+
+from plcc.cli.options import Board, Dialect, MachineFile, Sources, open_and_warn
+from plcc.diagnostics import PlccError
+from plcc.files import replacing
+
+_SHOWN_AT_MOST = 40
+
+
+def run(
+    sources: Sources,
+    engine: Annotated[
+        Literal["fast", "arm"], Option(help="This computer's own code, or the simulated chip.")
+    ] = "fast",
+    board: Board = None,
+    machine: MachineFile = None,
+    dialect: Dialect = None,
+    scans: Annotated[int | None, Option(min=1, help="How many scans to run.")] = None,
+    duration: Annotated[
+        str | None, Option("--for", help="How long, like 5s. Default: 1s past the last input.")
+    ] = None,
+    inputs: Annotated[Path | None, Option(help="A CSV file of input changes.")] = None,
+    trace: Annotated[Path | None, Option(help="Record variables in a .csv or .vcd file.")] = None,
+    stats: Annotated[Path | None, Option(help="Write cycle counts as JSON (arm only).")] = None,
+) -> None:
+    """Run a program in simulated time, and show its variables at the end."""
+    from plcc.runtime.inputs import read_inputs
+    from plcc.runtime.plc import Plc
+    from plcc.runtime.trace import play, recording
+
+    if scans and duration:
+        raise BadParameter("give --scans or --for, not both")
+    if stats and engine == "fast":
+        raise BadParameter("only --engine arm counts cycles", param_hint="--stats")
+    if trace and inputs and trace.resolve() == inputs.resolve():
+        raise BadParameter("it would overwrite the inputs", param_hint="--trace")
+    seconds = _seconds(duration or "1s")
+    project = open_and_warn(sources, board, machine, dialect)
+    changes = read_inputs(inputs, project.configured) if inputs else {}
+    plc = Plc(project, engine)
+    scans = scans or plc.scans_in(seconds) + (0 if duration else max(changes, default=0))
+    fault = None
+    with ExitStack() as files:
+        record = files.enter_context(recording(trace, plc.program)) if trace else None
+        stats_file = files.enter_context(replacing(stats)) if stats else None
+        try:
+            play(plc, scans, changes, record)
+        except PlccError as failure:
+            fault = failure  # the trace up to a fault is worth keeping
+        if stats_file:
+            stats_file.write_text(json.dumps(plc.stats(), indent=2) + "\n")
+    if fault:
+        raise fault
+    print(f"ran {plc.scans:,} scans ({plc.time:g} s) on {engine}")
+    for cell in plc.program.variables[:_SHOWN_AT_MOST]:
+        print(f"  {cell.name} = {cell.show(plc.engine.memory)}")
+    if (hidden := len(plc.program.variables) - _SHOWN_AT_MOST) > 0:
+        print(f"  and {hidden} more; --trace records them all")
+    for name in plc.program.axes:
+        axis = plc.axis(name)
+        crash = f", after hitting a stop at {axis.impact_speed:.0f} mm/s" * axis.touched_stop
+        print(f"  axis {name} is at {axis.position:.3f} mm{crash}")
+
+
+def _seconds(duration: str) -> float:
+    from plcc.frontend.text.literals import parse_duration
+
+    try:
+        if (microseconds := parse_duration(duration.replace(" ", ""))) > 0:
+            return microseconds / 1e6
+    except PlccError:
+        pass
+    raise BadParameter("write it like 5s, 250ms or 1m30s", param_hint="--for")

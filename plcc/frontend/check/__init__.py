@@ -1,0 +1,1 @@
+"""Name and type checks, which emit typed IL as they go."""

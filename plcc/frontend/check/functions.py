@@ -1,0 +1,203 @@
+"""The standard functions, which work on many types."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from functools import partial, reduce
+from itertools import pairwise
+from typing import NamedTuple
+
+from plcc.diagnostics import Code
+from plcc.frontend.check.invoke import call_library
+from plcc.frontend.check.operators import COMPARISONS, binary, generic, plain, shift, unary
+from plcc.frontend.check.scope import Scope
+from plcc.frontend.check.values import (
+    Checked,
+    Fragment,
+    Untyped,
+    Value,
+    coerce,
+    converted,
+    describe,
+    kind_of,
+    literal,
+    of,
+    untyped,
+)
+from plcc.frontend.report import problem
+from plcc.il.code import Convert, Select
+from plcc.il.types import BOOL, ELEMENTARY, LREAL, TIME, ULINT, Elementary, Kind, Scalar, Type
+
+Build = Callable[[Scope, list[Checked]], Checked]
+
+
+class Function(NamedTuple):
+    name: str
+    pins: tuple[str, ...]
+    build: Build
+    extensible: bool = False  # more inputs may follow, numbered on from the last
+    succeeds: Build | None = None  # what ENO is, where the function can fail
+
+
+def _chain(name: str, scope: Scope, values: list[Checked]) -> Checked:
+    return reduce(partial(binary, scope, name), values)
+
+
+def _ordered(name: str, scope: Scope, values: list[Checked]) -> Checked:
+    """`GT(a, b, c)` is `a > b AND b > c`."""
+    if len(values) == 2:
+        return binary(scope, name, values[0], values[1])
+    code: Fragment = []
+    values = held(scope, values, code)
+    result = plain(_chain("AND", scope, [binary(scope, name, a, b) for a, b in pairwise(values)]))
+    return Value(BOOL, code + result.code, result.operand)
+
+
+def held(scope: Scope, values: list[Checked], code: Fragment) -> list[Checked]:
+    """The values as operands that can be used more than once."""
+    return [
+        value
+        if isinstance(value, Untyped) and value.constant is not None
+        else of(scope.operand(plain(value), code))
+        for value in values
+    ]
+
+
+def _limit(scope: Scope, values: list[Checked]) -> Checked:
+    def build(type: Type) -> Value:
+        low, value, high = (coerce(each, type) for each in values)
+        return plain(binary(scope, "MIN", binary(scope, "MAX", low, value), high))
+
+    return generic(values, build)
+
+
+def _select(scope: Scope, values: list[Checked], boolean: bool) -> Checked:
+    selector = coerce(values[0], BOOL) if boolean else plain(values[0])
+    if not boolean and kind_of(selector) not in Kind.INTEGER:
+        raise problem(Code.TYPE, f"MUX cannot select by {describe(selector)}", "give K an integer")
+
+    def build(type: Type) -> Value:
+        if not isinstance(type, Scalar):
+            raise problem(Code.TYPE, f"SEL and MUX do not work on {type.name}", "use IF or CASE")
+        code: Fragment = []
+        first = scope.operand(selector, code)
+        choices = tuple(scope.operand(coerce(value, type), code) for value in values[1:])
+        assert isinstance(first.type, Elementary)
+        return Value(type, [*code, *of(first).load(), Select(first.type, type, choices)])
+
+    return generic(values[1:], build)
+
+
+def _selects_something(scope: Scope, values: list[Checked]) -> Checked:
+    return binary(scope, "LT", converted(plain(values[0]), ULINT), untyped(len(values) - 1))
+
+
+def _on_reals(values: list[Checked], build: Callable[[Type], Value]) -> Checked:
+    return generic([*values, untyped(0.0)], build)
+
+
+def _square_root(scope: Scope, values: list[Checked]) -> Checked:
+    return _on_reals(values, lambda type: plain(unary("SQRT", coerce(values[0], type))))
+
+
+def _mathematics(name: str, scope: Scope, values: list[Checked]) -> Checked:
+    """These are written in ST, for LREAL. The type of an exponent has no say in the result's."""
+
+    def build(type: Type) -> Value:
+        assert isinstance(type, Elementary)
+        return converted(call_library(scope, f"{name}_LREAL", *values), type)
+
+    return _on_reals(values[:1] if name == "EXPT" else values, build)
+
+
+def _truncate(scope: Scope, values: list[Checked]) -> Checked:
+    value = plain(values[0])
+    real = value if kind_of(value) is Kind.REAL else coerce(value, LREAL)
+    return Untyped(Kind.INTEGER, partial(converted, real))
+
+
+def _conversion(
+    source: Elementary | None, how: str, target: Elementary, scope: Scope, values: list[Checked]
+) -> Checked:
+    """Rounding and the unit of TIME depend on the dialect, so those are in the library."""
+    value = coerce(values[0], source) if source else plain(values[0])
+    if not isinstance(value.type, Scalar):
+        raise problem(Code.TYPE, f"cannot convert {describe(value)}", "convert a single value")
+    if how == "AS":
+        return Value(target, [*value.load(), Convert("CAST", value.type, target)])
+    rounds = kind_of(value) is Kind.REAL and target.kind in Kind.INTEGER and how == "TO"
+    scales = (value.type is TIME) != (target is TIME) and BOOL not in (value.type, target)
+    if (rounds or scales) and isinstance(value.type, Elementary):
+        return call_library(scope, f"{value.type.name}_TO_{target.name}", value)
+    return converted(value, target)
+
+
+def _type_limit(which: int, scope: Scope, values: list[Checked]) -> Checked:
+    type = plain(values[0]).type
+    assert isinstance(type, Elementary)
+    return literal(type, type.limits[which])
+
+
+_ONE, _TWO = ("IN",), ("IN1", "IN2")
+_MATHEMATICS = ("LN", "LOG", "EXP", "SIN", "COS", "TAN", "ASIN", "ACOS", "ATAN")
+_ON_TIME = {"ADD_TIME": "ADD", "SUB_TIME": "SUB", "MUL_TIME": "MUL", "DIV_TIME": "DIV"}
+_ON_TIME |= {"MULTIME": "MUL", "DIVTIME": "DIV"}
+
+
+def _unary(name: str, scope: Scope, values: list[Checked]) -> Checked:
+    return unary(name, *values)
+
+
+def _shift(name: str, scope: Scope, values: list[Checked]) -> Checked:
+    return shift(name, *values)
+
+
+def _has_divisor(scope: Scope, values: list[Checked]) -> Checked:
+    return binary(scope, "NE", values[1], untyped(0))
+
+
+STANDARD = {
+    function.name: function
+    for function in (
+        *(Function(n, _TWO, partial(_chain, n), True) for n in ("ADD", "MUL", "MIN", "MAX")),
+        *(Function(n, _TWO, partial(_chain, n), True) for n in ("AND", "OR", "XOR")),
+        *(Function(n, _TWO, partial(_chain, n)) for n in ("SUB", "MOD")),
+        Function("DIV", _TWO, partial(_chain, "DIV"), succeeds=_has_divisor),
+        *(Function(n, _TWO, partial(_ordered, n), n != "NE") for n in COMPARISONS),
+        *(Function(n, _ONE, partial(_unary, n)) for n in ("NOT", "ABS")),
+        *(Function(n, ("IN", "N"), partial(_shift, n)) for n in ("SHL", "SHR", "ROL", "ROR")),
+        *(Function(n, _ONE, partial(_mathematics, n)) for n in _MATHEMATICS),
+        Function("EXPT", _TWO, partial(_mathematics, "EXPT")),
+        Function("ATAN2", ("Y", "X"), partial(_mathematics, "ATAN2")),
+        Function("SQRT", _ONE, _square_root),
+        Function("TRUNC", _ONE, _truncate),
+        Function("MOVE", _ONE, lambda _, values: values[0]),
+        Function("LIMIT", ("MN", "IN", "MX"), _limit),
+        Function("SEL", ("G", "IN0", "IN1"), partial(_select, boolean=True)),
+        Function(
+            "MUX", ("K", "IN0", "IN1"), partial(_select, boolean=False), True, _selects_something
+        ),
+    )
+}
+STANDARD |= {alias: STANDARD[name]._replace(name=alias) for alias, name in _ON_TIME.items()}
+_IN_LIBRARY = {
+    "MIN_OF": Function("MIN_OF", _ONE, partial(_type_limit, 0)),
+    "MAX_OF": Function("MAX_OF", _ONE, partial(_type_limit, 1)),
+}
+_CONVERSION = re.compile(r"(?:(\w+?)_)?(TO|TRUNC|AS)_(\w+)")
+
+
+def standard_function(scope: Scope, name: str) -> Function | None:
+    """The library alone has MIN_OF, MAX_OF, and AS_LINT and its kin, which keep a value's bits."""
+    name, in_library = name.upper(), scope.routine.in_library
+    if found := STANDARD.get(name) or (in_library and _IN_LIBRARY.get(name)):
+        return found
+    types = ELEMENTARY | scope.generics
+    if (match := _CONVERSION.fullmatch(name)) and (match[2] != "AS" or in_library):
+        source, how, target = match.groups()
+        if target in types and (source is None or source in types):
+            return Function(
+                name, _ONE, partial(_conversion, types.get(source or ""), how, types[target])
+            )
+    return None

@@ -1,0 +1,70 @@
+"""The IL that calls a function or a block, once each argument has found its pin."""
+
+from __future__ import annotations
+
+from plcc.diagnostics import Code
+from plcc.frontend.check.scope import Scope
+from plcc.frontend.check.values import Checked, Fragment, Value, coerce, describe, of
+from plcc.frontend.report import problem
+from plcc.il.code import Access, Call, Operand, Routine
+from plcc.il.types import BOOL, Section, Variable
+
+
+def invoke(
+    scope: Scope, routine: Routine, instance: Value | None, arguments: dict[Variable, Checked]
+) -> Value:
+    """Its value is meaningful only if the routine has a result."""
+    code: Fragment = []
+    after: Fragment = []
+    operands: list[tuple[Variable, Operand]] = []
+    for pin, value in arguments.items():
+        if pin.section is Section.INPUT:
+            operand = _input(scope, coerce(value, pin.type), instance, code)
+        elif pin.section is Section.IN_OUT:
+            operand = _in_out(scope, pin, value, code)
+        else:
+            operand = scope.writable(value)
+            if operand.type != pin.type or (isinstance(value, Value) and value.code):
+                operand = scope.temporary(pin.type)
+                after += scope.assign(value, of(operand))
+        operands.append((pin, operand))
+    for pin in routine.members.values():
+        if pin.section is Section.IN_OUT and pin not in arguments:
+            cause = f"the call to {routine.name} gives nothing for its VAR_IN_OUT {pin.name}"
+            raise problem(Code.ARGUMENTS, cause, f"connect a variable of type {pin.type.name}")
+    data = instance and scope.operand(instance, code)
+    assert data is None or isinstance(data, Access)
+    code.append(Call(routine, data, tuple(operands)))
+    if routine.result and after:
+        whole: Fragment = []
+        result = scope.snapshot(Value(routine.result.type, code), whole)
+        return Value(result.type, whole + after, result)
+    return Value(routine.result.type if routine.result else BOOL, code + after)
+
+
+def call_library(scope: Scope, name: str, *values: Checked) -> Value:
+    function = scope.names.library.routine(name)
+    assert function
+    pins = (
+        pin for pin in function.members.values() if pin.section in (Section.INPUT, Section.IN_OUT)
+    )
+    return invoke(scope, function, None, dict(zip(pins, values, strict=True)))
+
+
+def _input(scope: Scope, value: Value, instance: Value | None, code: Fragment) -> Operand:
+    """In `Block(A := 1, B := Block.A)`, B gets what A held before the call."""
+    source, data = value.operand, instance and instance.operand
+    if isinstance(source, Access) and isinstance(data, Access) and source.root is data.root:
+        return scope.snapshot(value, code)
+    return scope.operand(value, code)
+
+
+def _in_out(scope: Scope, pin: Variable, value: Checked, code: Fragment) -> Operand:
+    variable = scope.writable(value)
+    assert isinstance(value, Value)
+    if variable.type != pin.type or variable.bit is not None:
+        cause = (
+            f"the VAR_IN_OUT {pin.name} is {pin.type.name}, and cannot refer to {describe(value)}"
+        )
+        raise problem(Code.TYPE, cause, f"connect a whole variable of type {pin.type.name}")
+    return scope.operand(value, code)

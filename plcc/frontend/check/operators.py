@@ -1,0 +1,196 @@
+"""Typing and IL for operators. Literals are worked out at once."""
+
+from __future__ import annotations
+
+import math
+import operator as python
+from collections.abc import Callable
+from typing import Any
+
+from plcc.diagnostics import Code, PlccError
+from plcc.frontend.check.invoke import call_library
+from plcc.frontend.check.scope import Scope
+from plcc.frontend.check.values import (
+    Checked,
+    Untyped,
+    Value,
+    coerce,
+    common_type,
+    converted,
+    describe,
+    kind_of,
+    literal,
+    natural_type,
+    settle,
+    truth,
+    untyped,
+)
+from plcc.frontend.report import problem
+from plcc.il.code import Close, Open, Operation
+from plcc.il.types import BOOL, DINT, LINT, TIME, Elementary, Kind, Number, Scalar, Type, stored_as
+
+COMPARISONS = ("GT", "GE", "EQ", "NE", "LE", "LT")
+_ACCEPTS = {
+    **dict.fromkeys(("AND", "OR", "XOR", "NOT"), Kind.LOGICAL),
+    **dict.fromkeys(("ADD", "SUB", "ABS"), Kind.MAGNITUDE),
+    **dict.fromkeys(("MUL", "DIV"), Kind.NUMBER),
+    **dict.fromkeys(("MOD", "SHL", "SHR", "ROL", "ROR"), Kind.INTEGER),
+    **dict.fromkeys((*COMPARISONS, "MIN", "MAX"), Kind.VALUE),
+    "SQRT": Kind.REAL,
+}
+
+
+def _quotient(a: Number, b: Number) -> Number:
+    if isinstance(a, float) or isinstance(b, float):
+        return a / b
+    return abs(a) // abs(b) * (1 if (a < 0) == (b < 0) else -1)
+
+
+_FOLDS: dict[str, Callable[[Any, Any], Any]] = {
+    **{name: getattr(python, name.lower()) for name in (*COMPARISONS, "ADD", "SUB", "MUL", "XOR")},
+    "AND": python.and_,
+    "OR": python.or_,
+    "DIV": _quotient,
+    "MOD": lambda a, b: a - _quotient(a, b) * b if b else 0,
+    "MIN": min,
+    "MAX": max,
+}
+
+
+def generic(values: list[Checked], build: Callable[[Type], Value]) -> Checked:
+    """`build` for the type that the values share, put off if none of them has one yet."""
+    if (type := common_type(values)) is not None:
+        return build(type)
+    kinds = {kind_of(value) for value in values}
+    return Untyped(next(k for k in (Kind.REAL, Kind.INTEGER, Kind.VALUE) if k in kinds), build)
+
+
+def binary(
+    scope: Scope, name: str, left: Checked, right: Checked, promote: bool = False
+) -> Checked:
+    """With `promote`, as in ST, sums and products of small integers do not overflow midway."""
+    if name == "DIV" and right.constant == 0:
+        raise problem(Code.DIVISION_BY_ZERO, "this divides by zero", "change the divisor")
+    if name in ("MUL", "DIV") and Kind.TIME in (kind_of(left), kind_of(right)):
+        return _scale_time(scope, name, left, right)
+    if isinstance(left, Untyped) and isinstance(right, Untyped):
+        if left.constant is not None and right.constant is not None:
+            for value in (left, right):
+                _require(name, natural_type(value), value)
+            return _folded(name, left.constant, right.constant)
+        if name in COMPARISONS:
+            left = settle(left)
+
+    def build(type: Type) -> Value:
+        scalar = _require(name, type, left)
+        a, b = (v if promote and _is_promoted(v) else coerce(v, type) for v in (left, right))
+        assert isinstance(a, Value) and isinstance(b, Value)
+        if a.constant is not None and b.constant is not None:
+            result = _folded(name, a.constant, b.constant)
+            if isinstance(result, Value) or (isinstance(type, Elementary) and _fits(result, type)):
+                return result.build(stored_as(scalar)) if isinstance(result, Untyped) else result
+        small = kind_of(a) in Kind.INTEGER and type.size < DINT.size
+        arithmetic = name in ("ADD", "SUB", "MUL", "DIV", "MOD")
+        widen = (
+            promote
+            and small
+            and (arithmetic or (name in COMPARISONS and (a.promoted or b.promoted)))
+        )
+        working = DINT if widen else scalar
+        value = combine(name, converted(a, working), converted(b, working))
+        return Value(type, value.code, promoted=True) if widen and arithmetic else value
+
+    return generic([left, right], build)
+
+
+def _is_promoted(value: Checked) -> bool:
+    return isinstance(value, Value) and value.promoted
+
+
+def _fits(number: Untyped, type: Elementary) -> bool:
+    return number.constant is not None and type.holds(number.constant)
+
+
+def _folded(name: str, a: Number, b: Number) -> Checked:
+    try:
+        result = _FOLDS[name](a, b)
+        if math.isfinite(result):
+            return truth(result) if name in COMPARISONS else untyped(result)
+    except OverflowError:
+        pass
+    raise problem(Code.RANGE, "this constant is too large for any type", "use smaller values")
+
+
+def combine(name: str, left: Value, right: Value) -> Value:
+    """The IL for an operator whose operands have been checked."""
+    code = left.load()
+    if right.operand and not right.code:
+        code.append(Operation(name, left.type, right.operand))
+    else:
+        assert isinstance(left.type, Scalar) and isinstance(right.type, Scalar)
+        code += (Open(name), *right.load(), Close(name, left.type, right.type))
+    return Value(BOOL if name in COMPARISONS else left.type, code)
+
+
+def unary(name: str, value: Checked) -> Checked:
+    def build(type: Type) -> Value:
+        _require(name, type, value)
+        operand = coerce(value, type)
+        if name == "NOT" and operand.constant is not None and type is BOOL:
+            return truth(not operand.constant)
+        if name == "NOT" and operand.operand:
+            return Value(type, [*operand.code, Operation("LDN", type, operand.operand)])
+        code = operand.load()
+        code.append(Operation(name, type))
+        return Value(type, code)
+
+    return generic([value], build)
+
+
+def negate(scope: Scope, value: Checked) -> Checked:
+    if kind_of(value) in Kind.REAL | Kind.TIME:  # multiplying keeps the sign of zero
+        return binary(scope, "MUL", value, untyped(-1))
+    return binary(scope, "SUB", untyped(0), value, promote=True)
+
+
+def shift(name: str, value: Checked, count: Checked) -> Checked:
+    places = plain(count)
+    _require(name, places.type, places)
+
+    def build(type: Type) -> Value:
+        _require(name, type, value)
+        return combine(name, coerce(value, type), places)
+
+    return generic([value], build)
+
+
+def plain(value: Checked) -> Value:
+    """A value in its own type."""
+    value = settle(value)
+    return coerce(value, value.type)
+
+
+def _scale_time(scope: Scope, name: str, time: Checked, factor: Checked) -> Value:
+    if name == "MUL" and kind_of(factor) is Kind.TIME:
+        time, factor = factor, time
+    if kind_of(time) is not Kind.TIME or not kind_of(factor) & Kind.NUMBER:
+        raise _refusal(name, factor)
+    if kind_of(factor) is Kind.REAL:
+        return call_library(scope, f"{name}_TIME_LREAL", time, factor)
+    if time.constant is not None and factor.constant is not None:
+        return literal(TIME, _FOLDS[name](time.constant, factor.constant))
+    return combine(name, settle(time), converted(settle(factor), LINT))
+
+
+def _require(name: str, type: Type, value: Checked) -> Scalar:
+    if isinstance(type, Scalar):
+        kind = type.kind if isinstance(type, Elementary) else Kind.VALUE
+        if kind in _ACCEPTS[name]:
+            return type
+    raise _refusal(
+        name, value if isinstance(value, Value) and value.type == type else Value(type, [])
+    )
+
+
+def _refusal(name: str, value: Checked) -> PlccError:
+    return problem(Code.TYPE, f"{name} does not work on {describe(value)}", "convert it first")

@@ -1,0 +1,1 @@
+"""Ladder and block diagrams: the maze walk, the AND/OR tree, and its IL."""

@@ -1,0 +1,122 @@
+"""Calls a block that is drawn in a diagram."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from plcc.diagnostics import Code
+from plcc.frontend.check.calls import (
+    Argument,
+    Callee,
+    call,
+    clear,
+    find_callee,
+    has_result,
+    routine_of,
+    unknown_pin,
+)
+from plcc.frontend.check.expressions import member, reference
+from plcc.frontend.check.functions import Function
+from plcc.frontend.check.operators import plain
+from plcc.frontend.check.scope import Scope
+from plcc.frontend.check.values import Checked, Untyped, Value, describe, literal, of, truth
+from plcc.frontend.ladder.diagram import Element, Pin
+from plcc.frontend.ladder.emitter import Emitter
+from plcc.frontend.report import problem
+from plcc.frontend.text.parser import parse_expression
+from plcc.il.code import Routine
+from plcc.il.types import BOOL, Kind, Section, Variable
+
+
+class Ran(NamedTuple):
+    outputs: dict[Pin, Checked]
+    enabled: Value | None  # ENO, where it can be FALSE
+
+
+def run_block(out: Emitter, block: Element, inputs: dict[Pin, Checked | None]) -> Ran:
+    scope, callee = out.scope, _callee(out.scope, block)
+    declared = {} if isinstance(callee, Function) else routine_of(callee).members
+    arguments = _arguments(out, block, callee, inputs)
+    drawn = {pin.name.upper() for pin in block.outputs}
+    given = {argument.name.upper(): argument.value for argument in arguments}
+    can_fail = isinstance(callee, Function) and callee.succeeds and "ENO" in drawn
+    enabled = None
+    if "ENO" not in declared and (can_fail or ("EN" in given and "EN" not in declared)):
+        enabled = of(scope.temporary(BOOL))
+        arguments.append(Argument("ENO", enabled, is_output=True))
+    outputs: dict[Pin, Checked] = {}
+    results: list[Pin] = []
+    for pin in block.outputs:
+        name = pin.name.upper()
+        variable = declared.get(name)
+        if name == "ENO" and not variable:
+            outputs[pin] = enabled or truth(True)
+        elif variable and variable.section is Section.IN_OUT and name in given:
+            outputs[pin] = Value(variable.type, [], plain(given[name]).operand)
+        elif _is_result(callee, block, name, variable):
+            results.append(pin)
+        elif not variable or variable.section not in (Section.OUTPUT, Section.IN_OUT):
+            known = (v.name for v in declared.values() if v.section is Section.OUTPUT)
+            raise unknown_pin(block.text, "output", pin.name, known if declared else ["OUT"])
+        elif isinstance(callee, Value):
+            outputs[pin] = (
+                member(callee, variable.name) if variable.section is Section.OUTPUT else callee
+            )
+        else:
+            wire = outputs[pin] = of(scope.temporary(variable.type))
+            arguments.append(Argument(pin.name, wire, is_output=True))
+            if enabled:
+                out.emit(clear(scope, wire))
+    value = call(scope, callee, arguments)
+    if has_result(callee):
+        outputs |= dict.fromkeys(results, out.kept(value))
+    else:
+        out.emit(plain(value).code)
+    return Ran(outputs, enabled)
+
+
+def instance_output(scope: Scope, block: Element, pin: Pin) -> Value:
+    """What a block's output holds, whether or not the block has run in this scan."""
+    instance = _callee(scope, block)
+    if not isinstance(instance, Value):
+        cause = f"the {block} is read before it runs, but a function keeps no values"
+        raise problem(Code.WIRE, cause, "pass its result through a variable")
+    return member(instance, pin.name)
+
+
+def _callee(scope: Scope, block: Element) -> Callee:
+    kind = find_callee(scope, block.text)
+    if not isinstance(kind, Routine) or kind.kind == "FUNCTION" or not block.instance:
+        return kind
+    instance = plain(reference(scope, parse_expression(block.instance)))
+    if instance.type is not kind:
+        cause = f"the block is drawn as {kind.name}, but its instance is {describe(instance)}"
+        raise problem(Code.TYPE, cause, f"declare {block.instance} as {kind.name}")
+    return instance
+
+
+def _is_result(callee: Callee, block: Element, name: str, variable: Variable | None) -> bool:
+    if isinstance(callee, Routine) and variable:
+        return variable is callee.result
+    return has_result(callee) and name in ("", "OUT", block.text.upper())
+
+
+def _arguments(
+    out: Emitter, block: Element, callee: Callee, inputs: dict[Pin, Checked | None]
+) -> list[Argument]:
+    """An unwired input of a block keeps its value. A function's takes its default."""
+    arguments = []
+    for pin, value in inputs.items():
+        if pin.storage:
+            cause = f"pin {pin.name} of the {block} is marked {pin.storage}, as only a coil can be"
+            raise problem(Code.WIRE, cause, "make it a plain pin")
+        if value is not None:
+            value = out.modified(pin, value)
+            if pin.name.upper() != "EN" or value.constant is None or not value.constant:
+                arguments.append(Argument(pin.name, value))
+        elif not isinstance(callee, Value) and pin.name.upper() != "EN":
+            cause = f"input {pin.name} of the {block} is not wired, so it takes its default"
+            out.scope.report.warn(Code.UNWIRED_INPUT, cause, "wire a value to it")
+            if isinstance(callee, Function):
+                arguments.append(Argument(pin.name, Untyped(Kind.VALUE, lambda t: literal(t, 0))))
+    return arguments

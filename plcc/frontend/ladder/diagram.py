@@ -1,0 +1,61 @@
+"""A diagram as it was drawn: elements, and the wires that come into them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from enum import Enum
+from typing import NamedTuple
+
+
+class Shape(Enum):
+    LEFT_RAIL = "left rail"
+    RIGHT_RAIL = "right rail"
+    CONTACT = "contact"
+    COIL = "coil"
+    BLOCK = "block"
+    VARIABLE = "variable"  # read if it has an output, written if it has an input
+    CONNECTOR = "connector"
+    CONTINUATION = "continuation"
+    LABEL = "label"
+    JUMP = "jump"
+    RETURN = "return"
+
+
+class Link(NamedTuple):
+    """A wire's left end."""
+
+    element: str  # its id
+    pin: str = ""
+
+
+@dataclass(eq=False, slots=True)
+class Pin:
+    """A contact's modifiers are on its output, and a coil's on its input."""
+
+    name: str = ""
+    links: list[Link] = field(default_factory=list)
+    negated: bool = False
+    edge: str = ""  # rising or falling
+    storage: str = ""  # set or reset
+    in_out: bool = False
+
+
+@dataclass(eq=False, slots=True)
+class Element:
+    id: str
+    shape: Shape
+    text: str = ""  # the variable, the block's type, or the label
+    inputs: list[Pin] = field(default_factory=list)
+    outputs: list[Pin] = field(default_factory=list)
+    instance: str = ""
+    x: float = 0
+    y: float = 0
+    order: int = 0  # the executionOrderId
+    line: int = 0
+
+    def __str__(self) -> str:
+        return f"{self.shape.value} {self.instance or self.text}".strip()
+
+
+class Diagram(NamedTuple):
+    elements: list[Element]  # in file order

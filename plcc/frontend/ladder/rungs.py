@@ -1,0 +1,105 @@
+"""Puts a diagram's rungs and elements in order, and reports those that are badly wired."""
+
+from __future__ import annotations
+
+from plcc.diagnostics import Code, Place
+from plcc.frontend.check.scope import Scope
+from plcc.frontend.ladder.diagram import Diagram, Element, Shape
+from plcc.frontend.ladder.fold import fold
+from plcc.frontend.ladder.maze import Maze, Rung, walk
+from plcc.frontend.ladder.power import PowerFlow
+from plcc.frontend.report import problem
+
+_PASSIVE = (Shape.CONTACT, Shape.CONNECTOR, Shape.CONTINUATION)
+# Within a rung: coils and output variables, then blocks that feed nothing, then jumps.
+_TURN = {Shape.LABEL: 0, Shape.COIL: 1, Shape.VARIABLE: 1, Shape.BLOCK: 2}
+_TURN |= {Shape.JUMP: 3, Shape.RETURN: 3}
+
+
+def compile_diagram(scope: Scope, diagram: Diagram) -> None:
+    maze, report = walk(diagram), scope.report
+    places = {
+        element: report.place._replace(line=element.line, rung=rung.number)
+        for rung in maze.rungs
+        for element in rung.elements
+    }
+    flow = PowerFlow(scope, maze, places)
+    actions: list[Element] = []
+    for rung in maze.rungs:
+        errors = report.errors
+        elements = _working_elements(scope, maze, rung, places)
+        if report.errors == errors:
+            flow.wires |= fold(maze, elements)
+            acting = (e for e in elements if e.shape in _TURN and not _only_read(maze, e))
+            actions += sorted(acting, key=lambda element: _TURN[element.shape])
+    for element in sorted(actions, key=lambda element: (not element.order, element.order)):
+        flow.run(element)
+    flow.finish()
+    _warn_of_double_coils(scope, actions, places)
+
+
+def _is_fed(maze: Maze, element: Element) -> bool:
+    return any(maze.left[pin] for pin in element.inputs)
+
+
+def _only_read(maze: Maze, element: Element) -> bool:
+    return element.shape not in (Shape.BLOCK, Shape.LABEL) and not _is_fed(maze, element)
+
+
+def _working_elements(
+    scope: Scope, maze: Maze, rung: Rung, places: dict[Element, Place]
+) -> list[Element]:
+    """The rung without its dead ends."""
+    dead = _dead_ends(maze, rung)
+    for element in rung.elements:
+        fed, feeds = _is_fed(maze, element), bool(maze.right[element])
+        if (
+            element not in maze.broken
+            and element not in dead
+            and (fed or element.shape is Shape.BLOCK)
+        ):
+            continue
+        with scope.report.at(places[element]):
+            if element in maze.broken:
+                raise maze.broken[element]
+            if element.shape in _PASSIVE and feeds and not fed:
+                cause = f"nothing feeds the {element}, but it feeds the {maze.right[element][0]}"
+                code = Code.UNFED_CONTACT if element.shape is Shape.CONTACT else Code.WIRE
+                raise problem(code, cause, "wire its left side to the rail or to another element")
+            if element.shape is Shape.LABEL or (element.shape is Shape.VARIABLE and feeds):
+                continue
+            lacks = (
+                "leads nowhere"
+                if fed
+                else "is not wired to anything"
+                if not feeds
+                else "is not fed"
+            )
+            scope.report.warn(Code.NO_EFFECT, f"the {element} {lacks}", "wire it or delete it")
+    return [element for element in rung.elements if element not in dead]
+
+
+def _dead_ends(maze: Maze, rung: Rung) -> set[Element]:
+    """Contacts that lead to no coil or block, found by backing up from where each path ends."""
+    ways_on = {e: len(maze.right[e]) for e in rung.elements if e.shape in _PASSIVE}
+    dead = [element for element, count in ways_on.items() if not count]
+    for element in dead:
+        for port in maze.left[element.inputs[0]]:
+            if port.element in ways_on:
+                ways_on[port.element] -= 1
+                if not ways_on[port.element]:
+                    dead.append(port.element)
+    return set(dead)
+
+
+def _warn_of_double_coils(
+    scope: Scope, actions: list[Element], places: dict[Element, Place]
+) -> None:
+    first: dict[str, Element] = {}
+    for coil in actions:
+        if coil.shape is Shape.COIL and not coil.inputs[0].storage:
+            earlier = first.setdefault(coil.text.upper(), coil)
+            if earlier is not coil:
+                cause = f"{coil.text} also has a coil in rung {places[earlier].rung}; the last wins"
+                remedy = "join the conditions in one rung, or use set and reset coils"
+                scope.report.warn(Code.DOUBLE_COIL, cause, remedy, places[coil])

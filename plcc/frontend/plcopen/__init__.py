@@ -1,0 +1,1 @@
+"""Reads PLCopen TC6 XML."""

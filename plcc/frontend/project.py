@@ -1,0 +1,100 @@
+"""Reads a project's files and checks them into one unit of typed IL."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from plcc.diagnostics import Code, Diagnostic, Place
+from plcc.files import read_bytes, read_text
+from plcc.frontend import syntax as s
+from plcc.frontend.check import tasks
+from plcc.frontend.check.memory import Memory
+from plcc.frontend.check.namespace import Namespace
+from plcc.frontend.library import library_sources
+from plcc.frontend.report import Report, problem
+from plcc.frontend.text.parser import parse_source
+from plcc.il.code import Unit
+from plcc.il.types import Array, Section, Struct, Type, Variable
+
+
+def compile_project(paths: Iterable[Path], dialect: str = "") -> tuple[Unit, list[Diagnostic]]:
+    """The unit and its warnings. Errors are raised together, after the warnings."""
+    report, sources = Report(), []
+    for path in paths:
+        with report.at(Place(str(path))):
+            sources.append(_read(path, report))
+    report.raise_errors()
+    dialect = dialect or next((source.dialect for source in sources if source.dialect), "standard")
+    memory = Memory()
+    library = Namespace(library_sources(dialect), memory, report)
+    names = Namespace(sources, memory, report, library)
+    names.check_all()
+    scheduled = tasks.schedule(names, sources)
+    axes = _axes(names)
+    with report.at(Place(sources[0].file)):
+        tasks.check_period(tasks.period(scheduled), bool(axes))
+    report.raise_errors()
+    entries = tasks.entries(library, scheduled, axes)
+    report.raise_errors()
+    unit = Unit(
+        entries=entries,
+        routines=tuple(names.pous.checked.values()),
+        types={names.types.declared[key][1].name: t.type for key, t in names.types.checked.items()},
+        areas=memory.areas,
+        globals=tuple(names.globals.checked.values()),
+        located=tuple(memory.located.values()),
+        tasks=scheduled,
+        axes=tuple(axis.name for axis in axes),
+        period_us=tasks.period(scheduled),
+        dialect=dialect,
+        writes_inputs=memory.writes_inputs,
+    )
+    return unit, report.diagnostics
+
+
+def _read(path: Path, report: Report) -> s.Source:
+    match path.suffix.lower():
+        case ".xml":
+            from plcc.frontend.plcopen.project import read_project
+
+            return read_project(read_bytes(path), str(path), report)
+        case ".st":
+            return parse_source(read_text(path), str(path), "st")
+        case ".il":
+            return parse_source(read_text(path), str(path), "il")
+        case _:
+            cause = "cannot tell the file's language from its name"
+            raise problem(Code.FILE, cause, "give a PLCopen .xml file, or .st or .il text")
+
+
+def _axes(names: Namespace) -> list[Variable]:
+    """The servo tick serves globals of type AXIS_REF. An axis anywhere else would never move."""
+    reference = names.library.types.checked.get("AXIS_REF")
+    if reference is None:
+        return []
+    holders: dict[Type, bool] = {reference.type: True}
+
+    def holds_axis(type: Type) -> bool:
+        if type not in holders:
+            parts = [m.type for m in type.stored_members] if isinstance(type, Struct) else []
+            holders[type] = any(
+                map(holds_axis, [type.element] if isinstance(type, Array) else parts)
+            )
+        return holders[type]
+
+    def refuse(variable: Variable, place: Place) -> None:
+        with names.report.at(place):
+            cause = f"{variable.name} holds an axis of its own, which no servo loop would drive"
+            remedy = "declare each axis as a global AXIS_REF, and pass it as a VAR_IN_OUT"
+            raise problem(Code.AXIS, cause, remedy)
+
+    for key, routine in names.pous.checked.items():
+        for member in routine.members.values():
+            owned = member.section not in (Section.EXTERNAL, Section.IN_OUT)
+            if owned and holds_axis(member.type):
+                refuse(member, names.pous.declared[key][0])
+    for key, variable in names.globals.checked.items():
+        if variable.type is not reference.type and holds_axis(variable.type):
+            refuse(variable, names.globals.declared[key][0])
+    return [each for each in names.globals.checked.values() if each.type is reference.type]

@@ -1,0 +1,226 @@
+"""A project as it was written, before any name or type is checked."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from plcc.frontend.ladder.diagram import Diagram
+from plcc.il.types import Number, Section
+
+# Expressions
+
+
+class Constant(NamedTuple):
+    """`5`, `INT#5`, `T#1s`, or with a name for its value, `Colour#Red`."""
+
+    value: Number | str
+    type: str = ""
+
+
+class Name(NamedTuple):
+    text: str  # a variable, an enumeration value or an address
+
+
+class Member(NamedTuple):
+    whole: Expression
+    part: str | int  # a number is a bit
+
+
+class Element(NamedTuple):
+    array: Expression
+    position: Expression
+
+
+class Unary(NamedTuple):
+    operator: str
+    operand: Expression
+
+
+class Binary(NamedTuple):
+    operator: str  # as IL spells it
+    left: Expression
+    right: Expression
+
+
+class Argument(NamedTuple):
+    name: str  # empty if given by position
+    value: Expression
+    is_output: bool = False
+
+
+class Invocation(NamedTuple):
+    line: int
+    callee: Expression
+    arguments: list[Argument]
+
+
+Expression = Constant | Name | Member | Element | Unary | Binary | Invocation
+
+
+class Range(NamedTuple):
+    low: Expression
+    high: Expression
+
+
+# Statements
+
+
+class Assignment(NamedTuple):
+    line: int
+    target: Expression
+    value: Expression
+
+
+class Branch(NamedTuple):
+    line: int
+    condition: Expression
+    body: list[Statement]
+
+
+class If(NamedTuple):
+    line: int
+    branches: list[Branch]
+    otherwise: list[Statement]
+
+
+class Choice(NamedTuple):
+    line: int
+    labels: list[Expression | Range]
+    body: list[Statement]
+
+
+class Case(NamedTuple):
+    line: int
+    selector: Expression
+    choices: list[Choice]
+    otherwise: list[Statement]
+
+
+class For(NamedTuple):
+    line: int
+    counter: Expression
+    start: Expression
+    end: Expression
+    step: Expression
+    body: list[Statement]
+
+
+class Loop(NamedTuple):
+    """WHILE, or with `tests_last`, REPEAT."""
+
+    line: int
+    condition: Expression
+    body: list[Statement]
+    tests_last: bool
+
+
+class Leave(NamedTuple):
+    line: int
+    keyword: str  # EXIT, CONTINUE or RETURN
+
+
+Statement = Assignment | Invocation | If | Case | For | Loop | Leave
+
+
+class Line(NamedTuple):
+    """An IL instruction. A label has the operator `:`, and `AND(` keeps its parenthesis."""
+
+    line: int
+    operator: str
+    operands: list[Expression]
+
+
+class Statements(NamedTuple):
+    items: list[Statement]
+    line_offset: int = 0  # lines of the file before the text
+
+
+class Instructions(NamedTuple):
+    items: list[Line]
+    line_offset: int = 0
+
+
+Body = Statements | Instructions | Diagram
+
+# Declarations
+
+
+class ArrayOf(NamedTuple):
+    bounds: list[Range]
+    element: TypeSpec
+
+
+class StructOf(NamedTuple):
+    members: list[Declaration]
+
+
+class EnumerationOf(NamedTuple):
+    base: str
+    values: list[tuple[str, Expression | None]]
+
+
+class Unsupported(NamedTuple):
+    what: str
+
+
+TypeSpec = str | ArrayOf | StructOf | EnumerationOf | Unsupported
+
+
+class ArrayValue(NamedTuple):
+    runs: list[tuple[Expression, Initial | None]]  # how many times, and what
+
+
+class StructValue(NamedTuple):
+    members: list[tuple[str, Initial]]
+
+
+Initial = Expression | ArrayValue | StructValue
+
+
+class Declaration(NamedTuple):
+    """A variable, a structure's member, or a data type."""
+
+    line: int
+    name: str
+    type: TypeSpec
+    initial: Initial | None = None
+    address: str = ""
+    section: Section = Section.VAR
+    constant: bool = False
+    retain: bool = False
+
+
+class Pou(NamedTuple):
+    line: int
+    name: str
+    kind: str  # PROGRAM, FUNCTION_BLOCK or FUNCTION
+    result: TypeSpec | None
+    variables: list[Declaration]
+    body: Body
+
+
+class Task(NamedTuple):
+    line: int
+    name: str
+    settings: dict[str, Expression]  # INTERVAL, PRIORITY, SINGLE
+
+
+class Instance(NamedTuple):
+    line: int
+    name: str
+    program: str
+    task: str
+
+
+@dataclass
+class Source:
+    """What one file declares."""
+
+    file: str
+    dialect: str = ""
+    types: list[Declaration] = field(default_factory=list)
+    pous: list[Pou] = field(default_factory=list)
+    globals: list[Declaration] = field(default_factory=list)
+    tasks: list[Task] = field(default_factory=list)
+    instances: list[Instance] = field(default_factory=list)

@@ -1,0 +1,1 @@
+"""Reads ST and IL text."""

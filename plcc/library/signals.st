@@ -1,0 +1,36 @@
+// Blocks for analogue signals. CYCLE is the time between calls.
+
+// While RUN, XOUT grows by XIN a second. R1 sets it to X0.
+FUNCTION_BLOCK INTEGRAL
+VAR_INPUT RUN, R1 : BOOL; XIN, X0 : REAL; CYCLE : TIME; END_VAR
+VAR_OUTPUT Q : BOOL; XOUT : REAL; END_VAR
+Q := NOT R1;
+IF R1 THEN
+    XOUT := X0;
+ELSIF RUN THEN
+    XOUT := XOUT + XIN * TIME_IN_SECONDS(CYCLE);
+END_IF;
+END_FUNCTION_BLOCK
+
+// XOUT follows X0 until RUN, and then goes in a straight line to X1, taking TR.
+FUNCTION_BLOCK RAMP
+VAR_INPUT RUN : BOOL; X0, X1 : REAL; TR, CYCLE : TIME; END_VAR
+VAR_OUTPUT BUSY : BOOL; XOUT : REAL; END_VAR
+VAR From : REAL; Elapsed : TIME; END_VAR
+BUSY := RUN AND Elapsed < TR;
+IF BUSY THEN
+    XOUT := From + (X1 - From) * TIME_IN_SECONDS(Elapsed) / TIME_IN_SECONDS(TR);
+    Elapsed := Elapsed + CYCLE;
+ELSIF RUN THEN
+    XOUT := X1;
+ELSE
+    XOUT := X0;
+    From := X0;
+    Elapsed := T#0s;
+END_IF;
+END_FUNCTION_BLOCK
+
+FUNCTION TIME_IN_SECONDS : REAL
+VAR_INPUT IN : TIME; END_VAR
+TIME_IN_SECONDS := TO_REAL(AS_LINT(IN)) / 1.0E6;
+END_FUNCTION

@@ -1,0 +1,81 @@
+// Timers. An idle or expired timer only tests its phase, which keeps scans short.
+
+VAR_GLOBAL
+    PLC_TIME : TIME;  // when this scan was due; the task dispatch advances it
+END_VAR
+
+TYPE TIMER_PHASE : USINT (Idle, Timing, Expired); END_TYPE
+
+// Q follows IN, but rises PT late.
+FUNCTION_BLOCK TON
+VAR_INPUT IN : BOOL; PT : TIME; END_VAR
+VAR_OUTPUT Q : BOOL; ET : TIME; END_VAR
+VAR Phase : TIMER_PHASE; Start : TIME; END_VAR
+IF NOT IN THEN
+    IF Phase <> TIMER_PHASE#Idle THEN
+        Phase := TIMER_PHASE#Idle;
+        Q := FALSE;
+        ET := T#0s;
+    END_IF;
+    RETURN;
+ELSIF Phase = TIMER_PHASE#Idle THEN
+    Phase := TIMER_PHASE#Timing;
+    Start := PLC_TIME;
+    IF DIALECT_TIMERS_SKIP_FIRST_CALL THEN RETURN; END_IF;
+END_IF;
+IF Phase = TIMER_PHASE#Timing THEN
+    Q := TIMER_EXPIRES(Start, PT, ET, Phase);
+END_IF;
+END_FUNCTION_BLOCK
+
+// Q follows IN, but falls PT late.
+FUNCTION_BLOCK TOF
+VAR_INPUT IN : BOOL; PT : TIME; END_VAR
+VAR_OUTPUT Q : BOOL; ET : TIME; END_VAR
+VAR Phase : TIMER_PHASE; Start : TIME; END_VAR
+IF IN THEN
+    Phase := TIMER_PHASE#Idle;
+    Q := TRUE;
+    ET := T#0s;
+ELSIF Q THEN
+    IF Phase = TIMER_PHASE#Idle THEN
+        Phase := TIMER_PHASE#Timing;
+        Start := PLC_TIME;
+        IF DIALECT_TIMERS_SKIP_FIRST_CALL THEN RETURN; END_IF;
+    END_IF;
+    Q := NOT TIMER_EXPIRES(Start, PT, ET, Phase);
+END_IF;
+END_FUNCTION_BLOCK
+
+// A rising IN gives one pulse of length PT, whatever IN does meanwhile.
+FUNCTION_BLOCK TP
+VAR_INPUT IN : BOOL; PT : TIME; END_VAR
+VAR_OUTPUT Q : BOOL; ET : TIME; END_VAR
+VAR Phase : TIMER_PHASE; Start : TIME; END_VAR
+IF Phase = TIMER_PHASE#Idle THEN
+    IF NOT IN THEN RETURN; END_IF;
+    Phase := TIMER_PHASE#Timing;
+    Start := PLC_TIME;
+    Q := TRUE;
+    IF DIALECT_TIMERS_SKIP_FIRST_CALL THEN RETURN; END_IF;
+END_IF;
+IF Q THEN
+    Q := NOT TIMER_EXPIRES(Start, PT, ET, Phase);
+END_IF;
+IF NOT Q AND NOT IN THEN
+    Phase := TIMER_PHASE#Idle;
+    ET := T#0s;
+END_IF;
+END_FUNCTION_BLOCK
+
+// Brings a running timer's ET up to date. It stops at exactly PT.
+FUNCTION TIMER_EXPIRES : BOOL
+VAR_INPUT Start, PT : TIME; END_VAR
+VAR_IN_OUT ET : TIME; Phase : TIMER_PHASE; END_VAR
+ET := PLC_TIME - Start;
+IF ET >= PT THEN
+    ET := PT;
+    Phase := TIMER_PHASE#Expired;
+    TIMER_EXPIRES := TRUE;
+END_IF;
+END_FUNCTION

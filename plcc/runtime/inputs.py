@@ -1,0 +1,95 @@
+"""Reads a CSV file of input changes, as people and spreadsheets save it."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+from fractions import Fraction
+from pathlib import Path
+
+from plcc.binary.program import Program
+from plcc.binary.symbols import Cell
+from plcc.diagnostics import Code, Place, PlccError, error
+from plcc.files import read_text
+from plcc.il.types import TIME, Kind, stored_as
+
+Changes = dict[int, list[tuple[Cell, bytes]]]  # by scan
+
+_HEADER = re.compile(r'^[ \t,;]*?"?scan"?[ ]*([,;\t|]|$)', re.IGNORECASE | re.MULTILINE)
+_WORDS = {"TRUE": 1, "FALSE": 0}
+_NUMBER = re.compile(r"[-+]?([0-9]{1,40}\.?[0-9]{0,40}|\.[0-9]{1,40})(E[-+]?[0-9]{1,3})?")
+_THOUSANDS_OR_DECIMALS = re.compile(r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}")
+
+
+def read_inputs(path: Path, program: Program) -> Changes:
+    """Lines above the header are a title. An empty cell leaves its input as it was."""
+    text = read_text(path)
+    if not (header := _HEADER.search(text)):
+        remedy = "start with a line like: scan,Start,%IX0.1"
+        raise error(Code.INPUTS, Place(str(path), 1), "no header begins with `scan`", remedy)
+    delimiter, title_lines = header[1] or ",", text.count("\n", 0, header.start())
+    rows = csv.reader(
+        io.StringIO(text[header.start() :]), delimiter=delimiter, skipinitialspace=True
+    )
+    changes: Changes = {}
+    try:
+        names = [name.strip() for name in next(rows)]
+        first = [name.lower() for name in names].index("scan")
+        cells = _columns(names[first + 1 :], program)
+        for row in rows:
+            if any(values := [value.strip() for value in row]):
+                _add_row(changes, cells, values[first:], delimiter)
+    except PlccError as failure:
+        code, cause, remedy = (
+            getattr(failure.diagnostics[0], f) for f in ("code", "cause", "remedy")
+        )
+    except (csv.Error, ValueError) as failure:
+        code, cause, remedy = Code.INPUTS, f"this is not CSV: {failure}", "save it again as CSV"
+    else:
+        return changes
+    raise error(code, Place(str(path), title_lines + rows.line_num), cause, remedy)
+
+
+def _columns(names: list[str], program: Program) -> list[Cell | None]:
+    cells = [program.cell(name) if name else None for name in names]
+    known = [cell.name for cell in cells if cell]
+    if twice := [name for name in set(known) if known.count(name) > 1]:
+        raise _bad(f"{twice[0]} has two columns", "remove one")
+    return cells
+
+
+def _add_row(changes: Changes, cells: list[Cell | None], row: list[str], delimiter: str) -> None:
+    scan, *values = row
+    if not re.fullmatch(r"[0-9]{1,18}", scan):
+        raise _bad(f"{scan!r} is not a scan number", "start each row with a whole number")
+    if int(scan) in changes:
+        raise _bad(f"scan {scan} has two rows", "join them")
+    changes[int(scan)] = []
+    for column, value in enumerate(values):
+        cell = cells[column] if column < len(cells) else None
+        if value and cell:
+            changes[int(scan)].append((cell, cell.pack(_value(cell, value, delimiter))))
+        elif value:
+            raise _bad(f"{value!r} is in a column with no name", "name the column, or clear it")
+
+
+def _value(cell: Cell, text: str, delimiter: str) -> object:
+    spelled = text.upper().replace("\N{MINUS SIGN}", "-")
+    if _THOUSANDS_OR_DECIMALS.fullmatch(spelled) and ("," in spelled or delimiter == ";"):
+        raise _bad(f"{text} could have thousands or decimals", "drop the separator, or add a 0")
+    spelled = spelled.replace(",", ".")
+    if stored_as(cell.type).kind is Kind.REAL and spelled.lstrip("+-") in ("NAN", "INF"):
+        return float(spelled)
+    if not _NUMBER.fullmatch(spelled):
+        return _WORDS.get(spelled, text)
+    number = Fraction(spelled) * (1000 if cell.type is TIME else 1)
+    return (
+        int(number)
+        if number.denominator == 1
+        else float(spelled) * (1000 if cell.type is TIME else 1)
+    )
+
+
+def _bad(cause: str, remedy: str) -> PlccError:
+    return error(Code.INPUTS, Place(), cause, remedy)

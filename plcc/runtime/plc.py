@@ -1,0 +1,126 @@
+"""The handle on a running PLC."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from datetime import timedelta
+from functools import cache
+from typing import TYPE_CHECKING, Any, SupportsFloat
+
+from plcc.binary.symbols import Cell
+from plcc.diagnostics import Code, Place, error, suggest
+from plcc.il.types import TIME, Area, Enumeration
+from plcc.runtime.engine import Engine, Stats
+from plcc.toolchain import Project
+
+if TYPE_CHECKING:
+    from plcc.runtime.axis import Axis
+
+ENGINES = ("fast", "arm")
+
+
+class Plc:
+    """Variables are read and written by name, between scans. TIME values are in ms."""
+
+    def __init__(self, project: Project, engine: str = "fast") -> None:
+        self.program, self.machine = project.configured, project.machine
+        self.warnings = project.warnings
+        self.scans = 0
+        self._cell = cache(self.program.cell)
+        self._held: dict[int, tuple[Cell, bytes]] = {}  # those that the program may overwrite
+        self._plant: Any = ()
+        if self.program.axes or engine == "arm":
+            from plcc.runtime.axis import make_plant
+
+            self._plant = make_plant(self.program, self.machine)
+        self.engine = self._start(engine)
+
+    def _start(self, engine: str) -> Engine:
+        """Each engine is imported only when used: numba alone takes longer than most runs."""
+        if engine not in ENGINES:
+            remedy = suggest(engine, ENGINES, f"use {' or '.join(ENGINES)}")
+            raise error(Code.UNSUPPORTED, Place(), f"there is no engine {engine!r}", remedy)
+        if engine == "arm":
+            from plcc.runtime.arm import ArmEngine
+
+            return ArmEngine(self.program, self.machine, self._plant)
+        if self.program.axes:
+            from plcc.runtime.fast_axes import FastAxesEngine
+
+            return FastAxesEngine(self.program, self.machine, self._plant)
+        from plcc.runtime.fast import FastEngine
+
+        return FastEngine(self.program)
+
+    @property
+    def time(self) -> float:
+        """Simulated seconds since power-up."""
+        return self.scans * self.program.period_us / 1e6
+
+    def __getitem__(self, name: str) -> Any:
+        cell = self._cell(name)
+        value = cell.unpack(self.engine.memory)
+        if isinstance(cell.type, Enumeration):
+            return cell.type.name_of(value)
+        return value / 1000 if cell.type is TIME else value
+
+    def __setitem__(self, name: str, value: object) -> None:
+        """An input holds its value. Any other variable is written once."""
+        cell = self._cell(name)
+        if isinstance(value, timedelta) and cell.type is TIME:
+            value = value // timedelta(microseconds=1)
+        elif isinstance(value, SupportsFloat) and cell.type is TIME:
+            value = round(float(value) * 1000, 3)
+        self.write(cell, cell.pack(value))
+
+    def write(self, cell: Cell, data: bytes, hold: bool = False) -> None:
+        """With `hold`, it is written again before every scan."""
+        if cell.constant:
+            raise error(Code.READ_ONLY, Place(), f"{cell.name} is a constant", "make it a variable")
+        is_input = cell.offset < self.program.bases[Area.OUTPUT]
+        if self.program.writes_inputs if is_input else hold:
+            self._held[cell.offset] = cell, data
+        self.engine.write(cell, data)
+
+    def scan(self, count: int = 1) -> None:
+        if not self._held:
+            self.engine.scan(count)
+            self.scans += max(count, 0)
+            return
+        for _ in range(count):
+            for cell, data in self._held.values():
+                self.engine.write(cell, data)
+            self.engine.scan(1)
+            self.scans += 1
+
+    def scans_in(self, seconds: float) -> int:
+        """How many scans cover `seconds`."""
+        if not 0 <= seconds < math.inf:
+            raise error(Code.RANGE, Place(), f"cannot run for {seconds} s", "give a time from 0 up")
+        return -(-round(seconds * 1e6) // self.program.period_us)
+
+    def run(self, seconds: float) -> None:
+        self.scan(self.scans_in(seconds))
+
+    def run_until(self, condition: Callable[[], object], timeout: float = 60) -> None:
+        """Scan until `condition()` holds. Raises TimeoutError after `timeout` simulated seconds."""
+        last = self.scans + self.scans_in(timeout)
+        while not condition():
+            if self.scans >= last:
+                raise TimeoutError(f"the condition did not hold within {timeout:g} simulated s")
+            self.scan()
+
+    def stats(self) -> Stats:
+        """Mean and most cycles and instructions in a scan so far, on the `arm` engine."""
+        return self.engine.stats()
+
+    def axis(self, name: str) -> Axis:
+        from plcc.runtime.axis import Axis
+
+        axes = self.program.axes
+        for index, axis in enumerate(axes):
+            if axis.upper() == name.upper():
+                return Axis(self._plant, index)
+        remedy = suggest(name, axes, f"its axes are: {', '.join(axes) or 'none'}")
+        raise error(Code.AXIS, Place(), f"the program has no axis {name}", remedy)
