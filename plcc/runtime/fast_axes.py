@@ -116,11 +116,13 @@ def _run_scans(
     count: int,
 ) -> int:
     for _ in range(count):
-        if site := call(scan):
+        site = call(scan)
+        if site:
             return site
         for tick in range(ticks):
             for axis in plant:
                 advance(axis, TICK)
-            if site := _tick(memory, plant, cables, servo, exchange, tick == ticks - 1):
+            site = _tick(memory, plant, cables, servo, exchange, tick == ticks - 1)
+            if site:
                 return site
     return 0
