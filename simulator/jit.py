@@ -83,16 +83,22 @@ def _call(_typing: Any, address: Any, *arguments: Any) -> Any:
 call: Callable[..., int] = intrinsic(_call)
 
 
+class _FirstCompilation(event.Listener):  # type: ignore[misc]
+    def __init__(self, action: Callable[[], object]) -> None:
+        self._waiting = [action]
+
+    def on_start(self, _event: object) -> None:
+        if self._waiting:
+            self._waiting.pop()()
+
+    def on_end(self, _event: object) -> None:
+        pass
+
+
 @contextmanager
 def announcing(progress: Callable[[], AbstractContextManager[object]]) -> Iterator[None]:
     """Enter `progress()` for the rest of the block, if and when numba misses its cache in it."""
     with ExitStack() as stack:
-        waiting = [progress]
-
-        def start(_listener: object, _event: object) -> None:
-            if waiting:
-                stack.enter_context(waiting.pop()())
-
-        methods = {"on_start": start, "on_end": lambda *_: None}
-        with event.install_listener("numba:compile", type("Start", (event.Listener,), methods)()):
+        listener = _FirstCompilation(lambda: stack.enter_context(progress()))
+        with event.install_listener("numba:compile", listener):
             yield

@@ -135,7 +135,7 @@ def _written(inst: Instruction) -> int:
         written |= 1 << inst.d | 1 << inst.a
     elif op != Op.STORE and op != Op.STORE_DUAL:
         written |= 1 << inst.d
-    if op == Op.TABLE_BRANCH or Op.B <= op <= Op.BX:
+    if op == Op.TABLE_BRANCH or Op.B <= op <= Op.ISB:
         written |= 1 << PC
     return written & 0xFFFF
 

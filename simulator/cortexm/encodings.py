@@ -2,11 +2,12 @@
 
 The first row that matches wins. A letter marks the bits of a field:
 
-    d n m a  registers (x is d and n, y d and m) W X Y i  the immediate, in that order
-    t h      shift type and amount               u        add the offset, or subtract it
-    w        writeback                           z        size
-    s        sets flags                          g        signed
-    c        condition                           l        register list
+    d n m a  registers                W X Y i  the immediate, in that order
+    x        both d and n             y        both d and m
+    t h      shift type and amount    u        add the offset, or subtract it
+    w        writeback                z        size
+    s        sets flags               g        signed
+    c        condition                l        register list
 """
 
 from __future__ import annotations

@@ -59,7 +59,7 @@ def _access_several(core: Core, inst: Instruction, address: int) -> None:
     register = -1
     for offset in range(0, inst.size, 4):
         if inst.op <= Op.STORE_DUAL:
-            register = (inst.a if offset else inst.d) + 0
+            register = inst.a if offset else inst.d
         else:
             register += 1
             while not inst.registers >> register & 1:
@@ -72,7 +72,7 @@ def _access_several(core: Core, inst: Instruction, address: int) -> None:
 
 @inline
 def _access_memory(core: Core, inst: Instruction) -> None:
-    r, op, size = core.r, inst.op, inst.size + 0
+    r, op, size = core.r, inst.op, inst.size
     address, new_base = data_address(core, inst), _offset_address(core, inst)
     if op >= Op.LOAD_EXCLUSIVE and op != Op.TABLE_BRANCH and address & min(size, 4) - 1:
         fail(core, Stop.UNALIGNED, address)
@@ -84,7 +84,7 @@ def _access_memory(core: Core, inst: Instruction) -> None:
         if op == Op.STORE_EXCLUSIVE:
             r[inst.a], core.exclusive = 0 if core.exclusive else 1, False
     else:
-        load(core, PC if op == Op.TABLE_BRANCH else inst.d + 0, address, size, inst.signed)
+        load(core, PC if op == Op.TABLE_BRANCH else inst.d, address, size, inst.signed)
         if op == Op.TABLE_BRANCH:
             r[PC] = core.current + 4 + 2 * r[PC] | 1
         elif op == Op.LOAD_EXCLUSIVE:
@@ -132,10 +132,10 @@ def execute(core: Core, inst: Instruction, in_it_block: bool) -> None:
         multiply_or_divide(core, inst, sets_flags)
     elif op <= Op.STORE_MULTIPLE:
         _access_memory(core, inst)
-    elif op <= Op.BX:
+    elif op <= Op.ISB:
         r[PC] = r[inst.m] if op == Op.BX else r[PC] + inst.imm & WORD | 1
         r[inst.d] = core.current + inst.length | 1
     elif op == Op.IT:
         core.it_state = inst.imm
-    elif op > Op.ISB:
+    elif op > Op.BARRIER:
         _control(core, inst)

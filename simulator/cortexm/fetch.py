@@ -1,12 +1,12 @@
-"""Timing of the prefetch unit: three 32-bit words, requested one a cycle over the flash's bus.
+"""Timing of the prefetch unit: three 32-bit words, requested one a cycle.
 
-With wait states, this is an estimate from ST's manual: the flash reads 64-bit lines, each in
-1 + wait states cycles, and stays one line ahead of the core.
+Slow memory is an estimate. It reads a line in 1 + `delay` cycles, one line at a time. For flash,
+a line is 64 bits and the delay is its wait states; for SRAM, they are 32 bits and one cycle.
 """
 
 from __future__ import annotations
 
-from simulator.cortexm.state import Fetch
+from simulator.cortexm.state import SRAM, Fetch
 from simulator.jit import inline
 
 LATENCY = 2  # from the request of a word until it can be decoded
@@ -19,22 +19,26 @@ def arrival(fetch: Fetch, address: int, length: int) -> int:
 
 
 @inline
-def request_next(fetch: Fetch, cycle: int, wait_states: int) -> None:
+def request_next(fetch: Fetch, cycle: int) -> None:
     """Drop the first word, which makes room for another request from `cycle` on."""
     request = max(fetch.third + 1, cycle, fetch.bus_free)
     fetch.address += 4
-    if wait_states and not fetch.address & 4:
-        request = fetch.line = max(request, fetch.line + 1 + wait_states)
+    if fetch.delay and (fetch.address >= SRAM or not fetch.address & 4):
+        request = fetch.line = max(request, fetch.line + 1 + fetch.delay)
     fetch.first, fetch.second, fetch.third = fetch.second, fetch.third, request
 
 
 @inline
 def restart(fetch: Fetch, address: int, cycle: int, wait_states: int) -> None:
     """Empty the queue, and request the word at `address` from `cycle` on."""
-    fetch.third = fetch.line = max(cycle, fetch.bus_free) + wait_states
-    fetch.address = address
-    request_next(fetch, cycle, wait_states)
-    request_next(fetch, cycle, wait_states)
+    cycle = max(cycle, fetch.bus_free)
+    if fetch.delay:  # a read that has begun is finished first
+        begun = fetch.line - fetch.delay
+        cycle = max(cycle, fetch.line + 1) if begun < cycle else begun
+    fetch.address, fetch.delay = address, 1 if address >= SRAM else wait_states
+    fetch.third = fetch.line = cycle + fetch.delay
+    request_next(fetch, cycle)
+    request_next(fetch, cycle)
 
 
 @inline

@@ -56,11 +56,11 @@ class Op(IntEnum):
     B = auto()
     CBZ = auto()  # and CBNZ: the condition tests n
     BX = auto()
+    ISB = auto()  # branches to the next instruction
     # Control
     IT = auto()
     NOP = auto()
     BARRIER = auto()
-    ISB = auto()
     CLREX = auto()
     MRS = auto()
     MSR = auto()

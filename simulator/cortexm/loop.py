@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import numpy as np
+
 from simulator.cortexm.decode import decode
 from simulator.cortexm.events import attend, count_thread_time
 from simulator.cortexm.execute import advance_it, condition_passes, execute
@@ -52,9 +54,7 @@ def _run_instruction(core: Core, inst: Instruction) -> None:
     if passes:
         execute(core, inst, in_it_block)
         core.r[SP] &= ~3
-        if inst.writes >> PC or inst.op == Op.ISB:
-            if inst.op == Op.ISB:
-                core.r[PC] = core.pc | 1
+        if inst.writes >> PC:
             _take_branch(core, inst)
 
 
@@ -77,8 +77,8 @@ def run(core: Core, until_cycle: int, until_address: int) -> int:
 
 @inline
 def resume(core: Core, until_cycle: int, until_address: int) -> int:
-    """Run until the cycle, the address, a peripheral access or an error. Returns a `Stop`."""
-    return call(core.entry, core, until_cycle + 0, until_address + 0)
+    """From jitted code: run until the cycle, the address, a peripheral access or an error."""
+    return call(core.entry, core, np.int64(until_cycle), np.int64(until_address))
 
 
 @inline

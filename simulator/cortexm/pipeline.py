@@ -2,7 +2,7 @@
 
 Each instruction is decoded once its words have arrived and the one before has started, and starts
 once it is decoded and the one before has ended. `core.cycle` is the cycle at which that one ends.
-This module reads registers and changes none.
+This module reads registers and changes none. docs/simulator.md gives the rules as a table.
 """
 
 from __future__ import annotations
@@ -66,9 +66,10 @@ def _time_access(core: Core, inst: Instruction, start: int) -> int:
         transfers = 1
     if bus == FLASH >> _BUS_SHIFT:
         transfers *= 1 + core.wait_states
-        occupy_bus(pipe.fetch, start, transfers)
     elif bus == PERIPHERALS >> _BUS_SHIFT and not stores:
         transfers *= 1 + BRIDGE_CYCLES
+    if bus == core.pc >> _BUS_SHIFT:
+        occupy_bus(pipe.fetch, start, transfers)
     pipe.bus, pipe.data_free = bus, start + 1 + transfers
 
     # Loaded data is forwarded to the next address, unless writeback has taken that path.
@@ -107,7 +108,7 @@ def issue(core: Core, inst: Instruction, passes: bool) -> None:
     ends_word = (core.pc & 2) + inst.length >= 4
     if op == Op.IT and pipe.takes_it and ready < pipe.started:  # it folds, and takes no cycle
         if ends_word:
-            request_next(pipe.fetch, pipe.room, core.wait_states)
+            request_next(pipe.fetch, pipe.room)
         pipe.takes_it, pipe.sets_flags = False, True
         return
 
@@ -120,7 +121,7 @@ def issue(core: Core, inst: Instruction, passes: bool) -> None:
     start = max(decoded + 1, core.cycle - _overlaps(pipe, inst, passes, in_it_block and not passes))
     pipe.room = min(room, start)
     if ends_word:
-        request_next(pipe.fetch, pipe.room, core.wait_states)
+        request_next(pipe.fetch, pipe.room)
 
     pipe.target_known = start
     if inst.writes >> PC and _forwards_target(pipe, inst):
@@ -153,7 +154,7 @@ def branch(core: Core, inst: Instruction) -> None:
     # A branch that waited behind a slow instruction holds its place in the queue until it ends.
     pipe.decode_free = pipe.started + 1
     pipe.fetch.third = max(pipe.fetch.third, pipe.decode_free)
-    pipe.shares = _NOTHING
+    pipe.shares, pipe.late = _NOTHING, 0
     if not inst.addressing:
         pipe.writes = 0  # a return may follow a call at once
     core.cycle = max(core.cycle, request + REFILL_CYCLES)

@@ -67,7 +67,8 @@ class Fetch:
     third: int
     address: int  # of the third
     bus_free: int  # no later request can be made before this cycle
-    line: int  # when the flash delivered its latest 64-bit line
+    delay: int  # the extra cycles of a read, for slow memory
+    line: int  # when slow memory delivers its latest line
 
 
 class Pipeline:

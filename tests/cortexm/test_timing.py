@@ -91,6 +91,10 @@ def test_a_branch_behind_a_divide_has_time_to_fetch_both_words_of_its_target():
     assert cost("udiv r3, r0, r1; b 1f; .space 16; .balign 4; nop; 1:") == 5 + 2
 
 
+def test_a_literal_at_the_target_of_a_branch_has_no_address_stall():
+    assert cost("b 1f; .space 16; .balign 4; 1: ldr r3, [pc]") == 2 + 2
+
+
 def test_a_branch_not_taken_costs_a_cycle():
     assert cost("beq 1f; adds r3, #1; 1:") == 2
 
@@ -132,11 +136,23 @@ def test_two_wait_states_slow_wide_code_to_a_line_in_three_cycles_but_not_narrow
     assert (per_hundred("adds r3, #1"), per_hundred("add.w r3, r3, #1")) == (100, 150)
 
 
-def test_wait_states_are_added_to_each_taken_branch():
+def test_with_wait_states_a_branch_waits_for_the_line_being_read_and_then_for_its_own():
     def loop(wait_states):
         return cost("1: subs r3, #1; bne 1b", wait_states, r3=1000)
 
-    assert loop(2) - loop(0) == pytest.approx(2 * 1000, abs=5)
+    assert [loop(0), loop(2)] == pytest.approx([3 * 1000, 6 * 1000], abs=5)
+
+
+def test_code_in_sram_is_fetched_more_slowly_whatever_the_wait_states():
+    code = assemble("movw r3, #1000; 1: subs r3, #1; bne 1b")
+    cycles = set()
+    for wait_states in (0, 2):
+        cpu = core_with(b"", {"pc": SRAM})
+        cpu.core.wait_states = wait_states
+        cpu.write(SRAM, code)
+        cycles.add(run_to(cpu, SRAM + len(code)).cycles)
+    assert len(cycles) == 1
+    assert cycles.pop() > 4 * 1000
 
 
 @settings(max_examples=25)
