@@ -171,11 +171,13 @@ def test_the_linked_arithmetic_routines_round_as_the_hosts_hardware_does(source,
     body += "IF b <> 0.0 THEN quotient := a / b; END_IF;"
     path = source(f"a, b, sum, product, quotient, root : {type}; single : REAL;", body)
     engines = [plcc.load(path, engine=engine) for engine in ("fast", "arm")]
+    smallest_normal = 2.0 ** (-126 if width == 32 else -1022)
     reals = st.floats(width=width, allow_nan=False, allow_infinity=False)
 
     @given(reals, reals)
-    @example(2.0**-126, 3.0)
-    @example(2.0 ** (-126 if width == 32 else -1022), 3.0)
+    @example(smallest_normal, 3.0)
+    @example(smallest_normal, -7.0)
+    @example(smallest_normal * 3, 2.0 ** (24 if width == 32 else 53))
     def check(a, b):
         for plc in engines:
             plc["a"], plc["b"] = a, b
