@@ -5,46 +5,53 @@
 
 VAR_GLOBAL CONSTANT
   ONE_DUTY_COUNT : LINT := 4294967296;
-  LOOP_DEAD_BAND : LINT := 131072;  // two counts
-  LOOP_LEAK_TICKS : LINT := 128;
+  LOOP_LEAK_TICKS : LINT := 32;
+  LOOP_UNSTICK_TICKS : LINT := 128;
 END_VAR
 
 TYPE
   LOOP_GAINS : STRUCT
-    Proportional, Integral, Derivative, Velocity, Acceleration : LINT;
+    Proportional, Integral, Derivative, Velocity, Acceleration, JerkSixth : LINT;
     // Efforts
-    Friction, Holding, MaxIntegral, Full : LINT;
+    Friction, Holding, DeadTime, MaxIntegral, Full : LINT;
     Moving : LINT;      // this much is sure to turn the motor
     MaxUnseen : LINT;   // summed over ticks, the excess that would move it by the following error
+    AnswerTicks : DINT; // a sound motor has counted by then
   END_STRUCT;
 
   POSITION_LOOP : STRUCT
     Error, Integral, DutyRemainder : LINT;
     Unseen : LINT;  // effort beyond Gains.Moving, summed since the encoder last counted
+    UnseenTicks : DINT;
   END_STRUCT;
 END_TYPE
 
 FUNCTION LOOP_EFFORT : LINT
   VAR_IN_OUT Loop : POSITION_LOOP; Gains : LOOP_GAINS; Point : SET_POINT; END_VAR
-  VAR_INPUT Error : LINT; END_VAR
+  VAR_INPUT Error, Window : LINT; END_VAR
   VAR Velocity, Effort : LINT; END_VAR
   Velocity := COARSE_RATE(Point.Velocity);
   Effort := Gains.Holding
     + Gains.Friction * LIMIT(-1, Velocity, 1)
     + Gains.Velocity * Velocity
     + Gains.Acceleration * COARSE_RATE(Point.Acceleration)
+    + Gains.JerkSixth * COARSE_RATE(Point.JerkSixth)
     + Gains.Proportional * Error
     + Gains.Derivative * (Error - Loop.Error)
     + Loop.Integral;
-  Loop.Error := Error;
+  Effort := Effort + Gains.DeadTime * LIMIT(-1, Effort, 1);
 
-  IF Velocity = 0 AND ABS(Error) <= LOOP_DEAD_BAND THEN
+  IF Velocity = 0 AND ABS(Error) <= Window THEN
     // Integrating against sticking friction would only make the axis hunt.
     Loop.Integral := Loop.Integral - Loop.Integral / LOOP_LEAK_TICKS;
   ELSIF ABS(Effort) < Gains.Full OR (Effort > 0 XOR Error > 0) THEN
     Loop.Integral := Loop.Integral + Gains.Integral * Error;
+    IF Velocity = 0 AND Error = Loop.Error THEN  // stuck just outside the window: push harder
+      Loop.Integral := Loop.Integral + LIMIT(-1, Error, 1) * Gains.Friction / LOOP_UNSTICK_TICKS;
+    END_IF;
     Loop.Integral := LIMIT(-Gains.MaxIntegral, Loop.Integral, Gains.MaxIntegral);
   END_IF;
+  Loop.Error := Error;
   LOOP_EFFORT := LIMIT(-Gains.Full, Effort, Gains.Full);
 END_FUNCTION
 
@@ -58,7 +65,8 @@ FUNCTION LOOP_IS_BLIND : BOOL
   ELSE
     Loop.Unseen := MAX(Loop.Unseen + ABS(Effort - Gains.Holding) - Gains.Moving, 0);
   END_IF;
-  LOOP_IS_BLIND := Loop.Unseen > Gains.MaxUnseen;
+  Loop.UnseenTicks := SEL(Loop.Unseen > 0, 0, MIN(Loop.UnseenTicks + 1, Gains.AnswerTicks));
+  LOOP_IS_BLIND := Loop.Unseen > Gains.MaxUnseen AND Loop.UnseenTicks = Gains.AnswerTicks;
 END_FUNCTION
 
 // What rounding takes from one tick's duty goes to the next, so the mean is exact.

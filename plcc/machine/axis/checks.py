@@ -65,6 +65,9 @@ def _contradictions(axis: AxisSettings) -> Problems:
         if setting(lesser) > setting(greater):
             cause = f"{lesser} ({setting(lesser):g}) is more than {greater} ({setting(greater):g})"
             yield cause, f"lower {lesser} or raise {greater}"
+    if axis.max_jerk * TICK > axis.max_acceleration:
+        cause = f"max_jerk ({axis.max_jerk:g}) reaches max_acceleration in less than a tick"
+        yield cause, "lower it; a block's Jerk of 0 gives a trapezoid"
     if axis.settle_timeout < 10 * TICK:
         yield "no move can settle within settle_timeout", "allow at least 0.01 s"
     if axis.homing.method not in HOMING_METHODS:

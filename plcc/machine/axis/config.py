@@ -6,7 +6,7 @@ import math
 from typing import TYPE_CHECKING, NamedTuple
 
 from plcc.diagnostics import Code, Place, error
-from plcc.machine.axis.model import TICK, Model, pid_gains
+from plcc.machine.axis.model import DRIVE_DELAY, TICK, Model, pid_gains
 
 if TYPE_CHECKING:
     from plcc.machine.axis.settings import AxisSettings
@@ -107,7 +107,7 @@ def _general(axis: AxisSettings, model: Model, scale: _Scale) -> Values:
         "DebounceTicks": _ticks(axis.debounce),
         "EnergiseTicks": _ticks(axis.debounce) + 2,  # the switches are known by then
         "BrakeTicks": brake_ticks,
-        "ShortTicks": max(brake_ticks, _ticks(min(4 * model.mass / model.damping, 10))),
+        "ShortTicks": max(brake_ticks, _ticks(min(4 * model.time_constant, 10))),
     }
 
 
@@ -125,21 +125,24 @@ def _gains(axis: AxisSettings, model: Model, pwm_period: int) -> Values:
 
     proportional, integral, derivative = pid_gains(axis, model)
     volts_per_speed = model.damping * model.volts_per_newton
-    # The voltage acts late, so it is worked out for the velocity of that later moment.
-    lead = model.lag - TICK / 2
-    volts_per_acceleration = model.mass * model.volts_per_newton + lead * volts_per_speed
+    volts_per_acceleration = model.mass * model.volts_per_newton
+    count_share = 1 / (model.counts_per_mm * axis.following_error)
     return {
         "Proportional": gain(proportional),
         "Integral": gain(integral * TICK),
         "Derivative": gain(derivative / TICK),
         "Velocity": gain(volts_per_speed / TICK),
-        "Acceleration": gain(volts_per_acceleration / TICK**2),
-        "Friction": effort(model.friction, model.dead_volts),
+        # The voltage acts late, and the current later still, so each is worked out for then.
+        "Acceleration": gain((volts_per_acceleration + DRIVE_DELAY * volts_per_speed) / TICK**2),
+        "JerkSixth": gain(6 * volts_per_acceleration * (DRIVE_DELAY + model.winding_lag) / TICK**3),
+        "Friction": effort(model.friction),
+        "DeadTime": effort(0.0, model.dead_volts),
         "Holding": effort(axis.mechanics.load),
         "Full": pwm_period * EFFORT,
         "MaxIntegral": min(effort(model.max_force), pwm_period * EFFORT),
         "Moving": effort(1.5 * model.breakaway, model.dead_volts),
         "MaxUnseen": effort(model.damping * axis.following_error / TICK),
+        "AnswerTicks": _ticks(min(5 * model.lag + 4 * model.time_constant * count_share, 10)),
     }
 
 

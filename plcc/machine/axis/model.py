@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 TICK = 1e-3
 PWM_HZ = 20_000
-LOOP_DELAY = 2 * TICK  # the drive's tick, and half a tick each for holding and differencing
+DRIVE_DELAY = 1.5 * TICK  # a duty is taken up a tick late, and then held for a tick
 
 
 class Model:
@@ -33,7 +33,9 @@ class Model:
         self.dead_volts = drive.dead_time * PWM_HZ * drive.supply
         # A shorted winding brakes with this many N per mm/s, and a driven one must overcome them.
         self.damping = motor.torque_constant * radians / self.volts_per_newton + self.viscous
-        self.lag = LOOP_DELAY + motor.inductance / motor.resistance
+        self.time_constant = self.mass / self.damping
+        self.winding_lag = motor.inductance / motor.resistance
+        self.lag = DRIVE_DELAY + self.winding_lag + TICK / 2  # differencing adds half a tick
 
     def stopping_distance(self, speed: float, force: float, damping: float) -> float:
         """Against a steady force, and damping in proportion to speed."""

@@ -1,0 +1,163 @@
+"""Homing, judged by where the screw truly is."""
+
+import pytest
+
+from tests.motion.rig import PINS, Rig, load
+
+INDEXES = {7: 38, 8: 42, 9: 58, 10: 62, 11: 62, 12: 58, 13: 42, 14: 38}
+# A switch releases 0.05 past its edge, and sees the carriage, which trails the screw by 0.01.
+EDGES = {23: 39.94, 24: 40.01, 25: 59.99, 26: 60.06, 27: 60.06, 28: 59.99, 29: 40.01, 30: 39.94}
+
+
+def home_error(rig, position=38):
+    assert rig.finish("home", Position=position) == "Done"
+    return rig["X.Position"] - rig.x.screw_position
+
+
+def test_method_7_takes_the_same_index_from_every_start():
+    edges = (-4.0, 39.96, 40.0, 60.0, 60.04, 304.0)
+    for start in (*range(-10, 311, 5), *edges):
+        assert abs(home_error(Rig(start=start, period_ms=10))) <= 0.001, start
+
+
+@pytest.mark.parametrize(("method", "home"), (INDEXES | EDGES).items())
+def test_each_method_finds_its_own_index_or_edge(method, home):
+    for start in (-6, 20, 50, 80, 306):
+        rig = Rig(f"homing.method = {method}", start, period_ms=10)
+        assert abs(home_error(rig, home)) <= (0.001 if method in INDEXES else 0.006), start
+
+
+def test_search_turns_at_limit_1_without_a_fault():
+    rig = Rig(start=290)
+    rig.start("home")
+    rig.until(lambda: rig.x.velocity < -10)
+    assert 304 < rig.x.position < 305
+    rig.plc.run_until(lambda: not rig["home.Busy"], timeout=10)
+    assert rig.outcome("home") == "Done"
+    assert rig["X.IndexDistance"] == pytest.approx(1.94, abs=0.01)
+
+
+@pytest.mark.parametrize(("start", "away"), [(-6, 1), (306, -1)])
+def test_first_motion_is_away_from_a_limit(start, away):
+    rig = Rig(start=start)
+    rig.start("home")
+    rig.run(0.3)
+    assert all(sample.velocity * away >= 0 for sample in rig.samples)
+    assert (rig.x.position - start) * away > 10
+
+
+def test_index_next_to_the_edge_is_always_refused():
+    rig = Rig("simulation = {index = 39.92, scatter = 0.03}", period_ms=10)
+    for _ in range(100):
+        assert rig.finish("home") == "HOME_INDEX_TOO_CLOSE"
+        assert not rig["X.Homed"]
+        assert rig.finish("reset") == "Done"
+
+
+@pytest.mark.parametrize("switch", ["bounce = 0.005", "hysteresis = 6"])
+def test_poor_switch_does_not_shift_home(switch):
+    rig = Rig(f"homing.method = 24\nsimulation.{switch}", period_ms=10)
+    errors = [home_error(rig, 40) for _ in range(100)]
+    assert max(errors) - min(errors) <= 0.01
+
+
+@pytest.mark.parametrize(
+    ("fault", "expected", "rests_between"),
+    [
+        ("home_cut", "HOME_SWITCH_NOT_FOUND", (-5, -4)),
+        ("home_bridged", "HOME_SWITCH_STUCK", (100 - 32, 100 - 30)),
+        ("index_missing", "HOME_INDEX_NOT_FOUND", (39.95 - 1.25 * 4, 39.95 - 4)),
+    ],
+)
+def test_broken_sensor_has_its_own_error_within_its_bound(fault, expected, rests_between):
+    rig = Rig(start=100)
+    rig.x.inject(fault)
+    rig.run(0.02)
+    assert rig.finish("home") == rig.fault == expected
+    rig.run(0.1)
+    assert (rig.state, rig["X.Homed"]) == ("ErrorStop", False)
+    assert rests_between[0] < rig.x.position < rests_between[1]
+
+
+@pytest.mark.parametrize(
+    ("start", "when", "fault", "expected"),
+    [
+        (50, lambda x: x.position < 39, "home_cut", "HOME_SWITCH_LOST"),
+        (35, lambda x: x.position > 41, "home_bridged", "HOME_EDGE_NOT_FOUND"),
+    ],
+)
+def test_switch_that_fails_midway_is_reported(start, when, fault, expected):
+    rig = Rig(start=start)
+    rig.start("home")
+    rig.until(lambda: when(rig.x))
+    rig.x.inject(fault)
+    rig.plc.run(8)
+    assert rig.outcome("home") == expected
+
+
+def test_slow_phase_times_out():
+    assert Rig("homing.timeout = 1", start=100).finish("home") == "HOME_TIMEOUT"
+
+
+def test_stop_at_any_moment_aborts_homing_for_good():
+    for scans in range(1, 110, 3):
+        rig = Rig(start=42, period_ms=10).homed(at=42)
+        rig.start("home")
+        rig.run(scans / 100)
+        if rig.state != "Homing":
+            break
+        rig.start("stop")
+        rig.until(lambda rig=rig: rig["stop.Done"])
+        rig.release("stop")
+        stopped_at = rig.x.position
+        for enable in (False, True):
+            rig["power.Enable"] = enable
+            rig.run(0.1)
+        assert (rig.outcome("home"), rig["X.Homed"]) == ("CommandAborted", False)
+        assert rig.x.position == pytest.approx(stopped_at, abs=0.02)
+    assert scans > 80
+
+
+TWO_AXES = """
+PROGRAM Both
+  VAR_EXTERNAL X, Y : AXIS_REF; END_VAR
+  VAR power_x, power_y : MC_Power; home_x, home_y : MC_Home; END_VAR
+  power_x(Axis := X, Enable := TRUE);
+  power_y(Axis := Y, Enable := TRUE);
+  home_x(Axis := X, Execute := power_x.Status, Position := 38.0);
+  home_y(Axis := Y, Execute := power_y.Status, Position := 62.0);
+END_PROGRAM
+CONFIGURATION Bench
+  VAR_GLOBAL X, Y : AXIS_REF; END_VAR
+  RESOURCE Cpu ON PLC
+    TASK Scan(INTERVAL := T#10ms, PRIORITY := 0);
+    PROGRAM Main WITH Scan : Both;
+  END_RESOURCE
+END_CONFIGURATION
+"""
+SECOND_AXIS = """
+[axis.Y]
+homing.method = 11
+[axis.Y.pins]
+pwm = "PA0"
+direction = "PE0"
+enable = "PE1"
+encoder_a = "PA6"
+encoder_b = "PA7"
+index = "PB0"
+home = "PE2"
+limit1_negative = "PE3"
+limit1_positive = "PE4"
+limit2_negative = "PE5"
+limit2_positive = "PE6"
+"""
+
+
+@pytest.mark.parametrize("engine", ["fast", "arm"])
+def test_two_axes_home_at_once_by_their_own_methods(engine):
+    plc = load(TWO_AXES, f'board = "stm32f103vc"\n{PINS}{SECOND_AXIS}', engine)
+    plc.axis("X").place(30)
+    plc.axis("Y").place(45)
+    plc.run_until(lambda: plc["X.Homed"] and plc["Y.Homed"], timeout=3)
+    for name in "XY":
+        assert plc[f"{name}.Position"] == pytest.approx(plc.axis(name).screw_position, abs=0.001)
