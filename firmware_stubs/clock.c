@@ -17,6 +17,12 @@ static void switch_to(uint32_t source) {
     wait_for(&RCC->CFGR, RCC_CFGR_SWS(SOURCE_MASK), RCC_CFGR_SWS(source));
 }
 
+// Read back, because a PLL that a bootloader or debugger left running ignores new settings.
+static void configure(uint32_t value) {
+    RCC->CFGR = value;
+    wait_for(&RCC->CFGR, UINT32_MAX, value);
+}
+
 void clock_start(void) {
     uint32_t mhz = settings.clock_mhz, multiplier = mhz / settings.crystal_mhz;
 
@@ -24,16 +30,17 @@ void clock_start(void) {
     wait_for(&RCC->CR, RCC_CR_HSERDY, RCC_CR_HSERDY);
     RCC->CR |= RCC_CR_CSSON;
     if (multiplier == 1) {
+        configure(0);
         switch_to(SOURCE_CRYSTAL);
         return;
     }
 
+    // Timers on a halved bus get twice its clock, so every timer counts at the core's speed.
+    configure(RCC_CFGR_PLLSRC | RCC_CFGR_PLLMUL(multiplier - 2) |
+              RCC_CFGR_PPRE1(mhz > APB1_MAX_MHZ ? HALF_SPEED : 0));
     uint32_t wait_states = (mhz - 1) / MHZ_PER_WAIT_STATE;
     if (wait_states)
         FLASH->ACR = FLASH_ACR_PRFTBE | FLASH_ACR_LATENCY(wait_states);
-    // Timers on a halved bus get twice its clock, so every timer counts at the core's speed.
-    RCC->CFGR = RCC_CFGR_PLLSRC | RCC_CFGR_PLLMUL(multiplier - 2) |
-                RCC_CFGR_PPRE1(mhz > APB1_MAX_MHZ ? HALF_SPEED : 0);
     RCC->CR |= RCC_CR_PLLON;
     wait_for(&RCC->CR, RCC_CR_PLLRDY, RCC_CR_PLLRDY);
     switch_to(SOURCE_PLL);

@@ -15,6 +15,7 @@ from plcc.boards import Board
 from plcc.cache import first_use
 from plcc.diagnostics import Code, Diagnostic, Place, PlccError
 from plcc.machine import Machine
+from plcc.runtime.engine import Stats
 from simulator.cortexm import FLASH, SRAM, CoreError
 from simulator.jit import announcing
 from simulator.stm32 import Laps, Model, Stm32
@@ -67,7 +68,7 @@ class ArmEngine:
             self.chip.set_switch(pin, bool(data[0]))
 
     def scan(self, count: int) -> None:
-        if count and not self._fault:
+        if count > 0 and not self._fault:
             try:
                 if not ((self._started or self._power_up()) and self._laps.run(count)):
                     self._fault = self._finish_stopping()
@@ -77,7 +78,7 @@ class ArmEngine:
         if self._fault:
             raise PlccError(self._fault)
 
-    def stats(self) -> dict[str, dict[str, float]]:
+    def stats(self) -> Stats:
         """Of plc_scan, without interrupts and pins."""
         course = self._laps.course
         tallies = {"scan_cycles": course.cycles, "scan_instructions": course.instructions}
@@ -116,7 +117,7 @@ class ArmEngine:
                 remedy = "check the board's crystal"
             case StopReason.CPU_FAULT:
                 code, cause = Code.CPU_FAULT, f"the processor faulted: {problem}"
-                remedy = "if the stack overflowed, use smaller variables or a board with more RAM"
+                remedy = "report this as a fault in plcc"
             case StopReason.NONE:
                 code, cause = (
                     Code.CPU_FAULT,

@@ -16,7 +16,6 @@ from simulator.stm32.problems import ChipError, describe
 from simulator.stm32.state import CHIP, NO_PIN, NOT_MODELLED, Chip, Design, get, put, unit_at
 
 
-
 class Model(NamedTuple):
     """What differs between boards."""
 

@@ -80,11 +80,22 @@ def test_no_board_is_offered_when_none_is_big_enough(build):
     assert "--board" not in refusal(build, *filled(100))
 
 
-def test_a_functions_local_array_counts_as_stack(build):
-    function = "FUNCTION Pick : BYTE VAR_INPUT n : DINT; END_VAR VAR {} END_VAR {} Pick := a[n];"
-    functions = function.format(*filled(12)) + " END_FUNCTION"
+def picking(size):
+    return f"""FUNCTION Pick : BYTE
+        VAR_INPUT n, m : DINT; END_VAR VAR a : ARRAY[1..{size}] OF BYTE; END_VAR
+        a[m] := 1; Pick := a[n];
+    END_FUNCTION"""
+
+
+@pytest.mark.parametrize("size", [200, 1000, 3001, 4096, 5000, 12_345])
+def test_a_functions_local_array_counts_as_stack(build, size):
+    firmware = build("b : BYTE; n, m : DINT;", "b := Pick(n, m);", functions=picking(size))
+    assert size < firmware.stack_bytes < size + 400
+
+
+def test_variables_that_leave_no_room_for_the_stack_are_refused(build):
     variables, body = filled(10)
-    words = refusal(build, variables, f"{body} a[i] := Pick(i);", functions=functions)
+    words = refusal(build, variables, f"{body} a[i] := Pick(i, i + 1);", functions=picking(12_000))
     assert re.search(r"10,\d\d\d bytes of RAM for variables and 12,\d\d\d for the stack", words)
 
 

@@ -1,12 +1,16 @@
 """Whatever goes wrong, the firmware turns its output pins off and stays stopped."""
 
+import numpy as np
 import pytest
 
 from plcc.diagnostics import Code, PlccError
 from plcc.runtime import arm
+from simulator.stm32 import rcc
+from simulator.stm32.state import put
 from tests.chip.machines import AXIS_PINS, axis_table
 
 OUTPUT_PINS = ["PB0", *(AXIS_PINS[key] for key in ("pwm", "direction", "enable", "brake"))]
+SLOW_RETURN = bytes.fromhex("0120 0004 0138 fdd1 7047")  # counts r0 down from 65,536
 VARIABLES = "On : MC_Power; Jog : MC_Jog; n : DINT; divisor : DINT := 1; hang : BOOL;"
 BODY = """
 %QX0.0 := TRUE;
@@ -53,9 +57,6 @@ def test_a_servo_loop_that_outlasts_its_tick_is_stopped(plc):
     assert_stops(plc, Code.OVERRUN, "the servo loop overran")
 
 
-SLOW_RETURN = bytes.fromhex("0120 0004 0138 fdd1 7047")  # counts r0 down from 65,536
-
-
 def test_an_undefined_instruction_is_a_cpu_fault(plc):
     plc.engine.chip.cpu.write(plc.engine.firmware.symbols["plc_scan"], b"\x00\xde")
     assert_stops(plc, Code.CPU_FAULT, "undefined")
@@ -79,6 +80,13 @@ def test_with_a_dead_crystal_the_program_never_runs(on_arm, monkeypatch):
     monkeypatch.setattr(arm, "model_of", lambda board: healthy(board)._replace(crystal_hz=0))
     plc = on_arm(VARIABLES, BODY, machine=axis_table(), axes="X")
     assert_stops(plc, Code.CPU_FAULT, "crystal")
+    assert plc["n"] == 0
+
+
+def test_a_pll_left_running_at_another_speed_is_never_used(on_arm):
+    plc = on_arm(VARIABLES, BODY, machine=axis_table(), axes="X")
+    put(plc.engine.chip.state.view(np.recarray)[0].units[rcc.UNIT], rcc.PLLON, 1)
+    assert_stops(plc, Code.CPU_FAULT, "PLL")
     assert plc["n"] == 0
 
 
