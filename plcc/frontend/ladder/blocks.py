@@ -33,7 +33,10 @@ class Ran(NamedTuple):
     enabled: Value | None  # ENO, where it can be FALSE
 
 
-def run_block(out: Emitter, block: Element, inputs: dict[Pin, Checked | None]) -> Ran:
+def run_block(
+    out: Emitter, block: Element, inputs: dict[Pin, Checked | None], wired: list[Pin]
+) -> Ran:
+    """Only the `wired` outputs are checked: editors also draw pins that do not exist."""
     scope, callee = out.scope, _callee(out.scope, block)
     declared = {} if isinstance(callee, Function) else routine_of(callee).members
     arguments = _arguments(out, block, callee, inputs)
@@ -46,7 +49,7 @@ def run_block(out: Emitter, block: Element, inputs: dict[Pin, Checked | None]) -
         arguments.append(Argument("ENO", enabled, is_output=True))
     outputs: dict[Pin, Checked] = {}
     results: list[Pin] = []
-    for pin in block.outputs:
+    for pin in wired:
         name = pin.name.upper()
         variable = declared.get(name)
         if name == "ENO" and not variable:

@@ -34,6 +34,7 @@ class Maze:
     rungs: list[Rung] = field(default_factory=list)
     left: dict[Pin, list[Port]] = field(default_factory=dict)
     right: dict[Element, list[Element]] = field(default_factory=dict)
+    wired: set[Pin] = field(default_factory=set)  # outputs that feed something
     broken: dict[Element, PlccError] = field(default_factory=dict)
 
 
@@ -102,6 +103,7 @@ def _link(diagram: Diagram) -> Maze:
             for port in maze.left[pin]:
                 if port is not RAIL:
                     maze.right[port.element].append(element)
+                    maze.wired.add(port.pin)
     return maze
 
 

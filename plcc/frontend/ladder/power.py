@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from functools import reduce
 
@@ -21,6 +22,8 @@ from plcc.il.types import BOOL, Elementary, Kind
 Node = Element | Port | Wire | Branch
 Signal = Checked | Tree  # a tree is power that has not been worked out yet
 
+_NAMES = re.compile(r"[%\w]+")
+
 
 class PowerFlow:
     def __init__(self, scope: Scope, maze: Maze, places: dict[Element, Place]) -> None:
@@ -33,6 +36,7 @@ class PowerFlow:
         self.signals: dict[Node, Signal] = {RAIL: truth(True)}
         self.blocks: dict[Element, Ran] = {}
         self.open: dict[Node, int] = {}  # nodes under way, and how many memories lie before each
+        self.due: dict[str, list[Element]] = {}  # stores of blocks whose ENO is in use, by variable
         self.feedback: dict[Node, Access] = {}
 
     def run(self, action: Element) -> None:
@@ -78,17 +82,24 @@ class PowerFlow:
                 yield from node.feeds
             case Branch():
                 yield self.source(node.left)
-            case Port(element, pin) if element.shape is not Shape.VARIABLE and not element.order:
-                yield element
-                if pin.name.upper() == "ENO":  # a block's stores finish before what it enables
-                    yield from self.direct_stores(element)
-            case Port(element) if element.shape not in (Shape.VARIABLE, Shape.BLOCK):
-                yield element
+            case Port(element):
+                runs_in_its_turn = element.shape is Shape.BLOCK and element.order
+                if element.shape is not Shape.VARIABLE and not runs_in_its_turn:
+                    yield element
 
-    def direct_stores(self, block: Element) -> Iterator[Element]:
+    def read(self, element: Element) -> Checked:
+        """Stores wait for their turn, unless what a block enables reads one of its results."""
+        if self.due:
+            for name in _NAMES.findall(element.text.upper()):
+                for store in self.due.pop(name, ()):
+                    self.run(store)
+        return self.out.read(element)
+
+    def note_due_stores(self, block: Element) -> None:
         for target in self.maze.right[block]:
             if target.shape is Shape.VARIABLE and not target.order and self.stored_from(target):
-                yield target
+                for name in _NAMES.findall(target.text.upper())[:1]:
+                    self.due.setdefault(name, []).append(target)
 
     def stored_from(self, variable: Element) -> Element | None:
         """The block whose output, other than ENO, is wired straight to `variable`."""
@@ -103,7 +114,7 @@ class PowerFlow:
                 return self.act(node)
             case Port(element) if element.shape is Shape.VARIABLE:
                 if node.pin.edge:
-                    self.signals[node] = self.out.modified(node.pin, self.out.read(element))
+                    self.signals[node] = self.out.modified(node.pin, self.read(element))
                 return None  # otherwise it is read afresh by each taker
             case Port():
                 signal = self.output(node)
@@ -129,7 +140,7 @@ class PowerFlow:
         if node in self.signals:
             return self.signals[node]
         if isinstance(node, Port) and node.element.shape is Shape.VARIABLE and not node.pin.edge:
-            return self.out.modified(node.pin, self.out.read(node.element))
+            return self.out.modified(node.pin, self.read(node.element))
         if node not in self.open:
             raise already_reported()
         return self.earlier(node)
@@ -157,7 +168,7 @@ class PowerFlow:
     def contact(self, contact: Element) -> Term:
         term, pin = Term(truth(False)), contact.outputs[0]
         with self.out.at(self.places[contact]):
-            term = Term(self.out.edge(pin, coerce(self.out.read(contact), BOOL)), pin.negated)
+            term = Term(self.out.edge(pin, coerce(self.read(contact), BOOL)), pin.negated)
         return term
 
     def output(self, port: Port) -> Signal:
@@ -167,12 +178,11 @@ class PowerFlow:
         if element not in self.blocks:
             if element in self.seen and element not in self.open:
                 raise already_reported()
-            if not element.instance:
-                cause = f"the {element} is read before it runs, but a function keeps no values"
-                raise problem(Code.WIRE, cause, "pass its result through a variable")
             value: Checked = instance_output(self.scope, element, pin)
         else:
             value = self.blocks[element].outputs[pin]
+            if pin.name.upper() == "ENO":
+                self.note_due_stores(element)
         changed = self.out.modified(pin, value)
         return changed if changed is value else self.out.kept(changed)
 
@@ -180,7 +190,8 @@ class PowerFlow:
         out, shape = self.out, element.shape
         if shape is Shape.BLOCK:
             inputs = {pin: self.taken(pin) for pin in element.inputs}
-            self.blocks[element] = run_block(out, element, inputs)
+            wired = [pin for pin in element.outputs if pin in self.maze.wired]
+            self.blocks[element] = run_block(out, element, inputs, wired)
             return
         if shape is Shape.LABEL:
             if element.text.upper() in self.placed:
@@ -212,4 +223,6 @@ def _stores(node: Node) -> bool:
 
 
 def _value(signal: Signal) -> Checked:
+    if isinstance(signal, Term) and not signal.negated:
+        return signal.value
     return traverse(signal) if isinstance(signal, Fork | Term) else signal
