@@ -99,5 +99,5 @@ def error(code: Code, place: Place, cause: str, remedy: str) -> PlccError:
 def suggest(name: str, known: Iterable[str], otherwise: str) -> str:
     """A remedy for a name that was not found: its closest known spelling, if one is close."""
     spellings = {candidate.upper(): candidate for candidate in known}
-    close = difflib.get_close_matches(name.upper(), spellings, n=1, cutoff=0.7)
+    close = difflib.get_close_matches(name.upper(), spellings, n=1, cutoff=0.65)
     return f"did you mean {spellings[close[0]]}?" if close else otherwise

@@ -88,7 +88,7 @@ def call(scope: Scope, callee: Callee, arguments: list[Argument]) -> Checked:
 def _then(value: Checked, wrap: Callable[[Value], Value]) -> Checked:
     if isinstance(value, Value):
         return wrap(plain(value))
-    return Untyped(value.kind, lambda type: wrap(value.build(type)))
+    return Untyped(value.kind, lambda type: wrap(coerce(value, type)))
 
 
 class _Guard(NamedTuple):

@@ -114,7 +114,7 @@ def natural_type(value: Untyped) -> Elementary:
 
 
 def settle(value: Checked) -> Value:
-    return value if isinstance(value, Value) else value.build(natural_type(value))
+    return value if isinstance(value, Value) else coerce(value, natural_type(value))
 
 
 def common_type(values: list[Checked]) -> Type | None:
@@ -156,7 +156,7 @@ def _give_type(value: Untyped, target: Type) -> Value:
     if not isinstance(target, Elementary):
         raise _mismatch(value, target)
     if target.kind in value.kind or (target is BOOL and value.kind is Kind.INTEGER):
-        return value.build(target)
+        return converted(value.build(target), target)
     if target.kind is not Kind.REAL:
         raise _mismatch(value, target)
     return converted(settle(value), target) if value.constant is None else value.build(target)

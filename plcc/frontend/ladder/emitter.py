@@ -61,7 +61,7 @@ class Emitter:
         def build(type: Elementary) -> Value:
             """The first use decides the type, and only then is the gap in the code filled."""
             if not results:
-                results.append(of(self.scope.snapshot(value.build(type), code)))
+                results.append(of(self.scope.snapshot(coerce(value, type), code)))
             return coerce(results[0], type)
 
         lazy = Untyped(value.kind, build)
