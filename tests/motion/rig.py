@@ -1,4 +1,4 @@
-"""A bench for the motion blocks. It checks the output rules and set points at every watched scan."""
+"""A bench for the motion blocks. It checks output rules and set points at every watched scan."""
 
 import re
 from functools import cache
@@ -96,7 +96,7 @@ class Rig:
         self.x = self.plc.axis("X")
         self.x.place(start)
         self.samples = []
-        self._shown, self._frame = {}, None
+        self._shown, self._targets, self._frame = {}, {}, None
         self.plc["power.Enable"] = True
         self.until(lambda: self.state != "Disabled")
 
@@ -143,6 +143,8 @@ class Rig:
             self.release(block, trigger)
         for name, value in (DEFAULTS[block] | inputs | {trigger: True}).items():
             self[f"{block}.{name}"] = value
+        if block in ("move", "other"):
+            self._targets[block] = self[f"{block}.Position"]
         self.scan()
 
     def release(self, block, trigger="Execute"):
@@ -200,6 +202,8 @@ class Rig:
         self._shown[block] = (execute, shown)
         assert len(shown) == 1 if execute else len(shown) <= 1, (block, shown)
         assert (shown == ["Error"]) == (self.error(block) != "NO_ERROR")
+        if block in self._targets and (was_shown, shown) == (["Busy"], ["Done"]):
+            assert abs(self["X.Position"] - self._targets[block]) <= 0.03
         if was_shown and was_shown[0] in RESULTS:
             if not execute:
                 assert not shown, f"{block} shows a result for too long"

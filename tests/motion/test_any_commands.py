@@ -89,11 +89,11 @@ def test_moves_that_abort_each_other_stay_smooth_and_end_on_target(moves, jerk):
     assert rig.set_point.position == pytest.approx(150 + offset, abs=1e-7)
     for before, after in zip(rig.samples, rig.samples[1:], strict=False):
         assert abs(after.acceleration - before.acceleration) <= jerk * rig.period * 1.001
-        # The trapezoid rule, with its end correction, is exact but for changes of jerk.
+        # The trapezoid rule, with its end correction, misses by at most jerk * period² / 31.
         mean = (before.velocity + after.velocity) / 2
         bend = (before.acceleration - after.acceleration) * rig.period / 12
         assert (after.position - before.position) / rig.period == pytest.approx(
-            mean + bend, abs=0.02
+            mean + bend, abs=jerk * rig.period**2 / 30
         )
 
 

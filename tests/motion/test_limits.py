@@ -119,6 +119,15 @@ def test_stuck_release_button_does_not_defeat_limit_2():
     assert rig.x.position < 317
 
 
+def test_limit_2_after_limit_1_reports_the_graver_fault():
+    rig = Rig()
+    rig.x.inject("limit1_positive_cut")
+    rig.scan()
+    rig.x.inject("limit2_positive_cut")
+    rig.run(0.2)
+    assert (rig.fault, rig.x.enabled) == ("LIMIT2_POSITIVE", False)
+
+
 def test_power_up_on_limit_2_never_enables_the_drive():
     rig = Rig(start=315)
     assert (rig.fault, rig.x.enabled) == ("LIMIT2_POSITIVE", False)

@@ -179,23 +179,27 @@ def test_jog_stops_when_its_other_direction_is_refused():
 
 
 def test_no_count_is_lost_beyond_32_bits_and_a_creep_still_advances():
-    far = "limits = {soft_enabled = false, limit1 = [-4, 9e5], limit2 = [-12, 9.1e5], stops = [-24, 1e6]}"
-    rig = Rig(far)
-    assert rig.finish("home", Position=2**31 / 1000 - 5) == "Done"
-    shift = 2**31 / 1000 - 5 - 38
-    assert rig.finish("move", Position=shift + 12_000) == "Done"
-    assert rig.x.screw_position == pytest.approx(rig["X.Position"] - shift, abs=0.001)
+    rig = Rig("""
+        motor.counts_per_turn = 200_000
+        limits = {soft = [0, 9e4], limit1 = [-4, 9.1e4], limit2 = [-12, 9.2e4], stops = [-24, 1e5]}
+    """).homed(at=50_000)
+    assert rig["X.Servo.Encoder.Position"] // 2**16 > 2**31
+    assert rig["X.Position"] == pytest.approx(rig.x.screw_position, abs=0.00002)
     rig.start("jog", "JogForward", Velocity=0.01)
     rig.plc.run(10)
-    assert rig.set_point.position - shift - 12_000 == pytest.approx(0.1, abs=0.001)
+    assert rig.set_point.position == pytest.approx(50_000.1, abs=0.0001)
 
 
 @pytest.mark.parametrize(
     "settings",
     [
-        "max_acceleration = 1000\nquick_stop = 2000\nmax_velocity = 120\nmechanics = {mass = 50, friction = 40, breakaway = 50}",
-        "mechanics = {lead = 12, mass = 2, friction = 5, breakaway = 7}\nposition_window = 0.02\nlimits.stops = [-40, 340]",
-        "motor = {counts_per_turn = 80000, inductance = 3e-3}\ndrive.supply = 48",
+        """max_velocity = 120
+        quick_stop = 2000
+        mechanics = {mass = 50, friction = 40, breakaway = 50}""",
+        """mechanics = {lead = 12, mass = 2, friction = 5, breakaway = 7}
+        limits.stops = [-40, 340]""",
+        """motor = {counts_per_turn = 80000, inductance = 3e-3}
+        drive.supply = 48""",
     ],
     ids=["heavy", "long lead", "fine encoder and slow winding"],
 )

@@ -4,7 +4,8 @@
    so neither touches the other's part: they meet only in AXIS_EXCHANGE. *)
 
 TYPE
-  AXIS_STATE : (Disabled, Standstill, Homing, DiscreteMotion, ContinuousMotion, Stopping, ErrorStop);
+  AXIS_STATE : (Disabled, Standstill, Homing, DiscreteMotion, ContinuousMotion, Stopping,
+                ErrorStop);
 
   // Switch inputs are pin levels. Limit switches are normally closed: TRUE until they trip.
   AXIS_IO : STRUCT

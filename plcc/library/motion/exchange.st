@@ -1,5 +1,5 @@
 (* Between two scans: hand the scan's requests to the servo, and the servo's news to the scan.
-   Commands end only here, so their results do not depend on the order in which blocks are called. *)
+   Commands end only here, so results do not depend on the order in which blocks are called. *)
 
 FUNCTION AXIS_EXCHANGE
   VAR_IN_OUT Axis : AXIS_REF; END_VAR
@@ -46,7 +46,8 @@ FUNCTION EXCHANGE_COMMAND
       Axis.Servo.Offset := Axis.Servo.Homing.Position - Axis.Servo.Homing.Captured;
       Axis.Servo.Homed := TRUE;
     END_IF;
-    COMMAND_END(Axis.Command, SEL(Axis.Servo.Halt = MC_NO_ERROR, Axis.Servo.Halt, Axis.Command.Outcome));
+    COMMAND_END(Axis.Command,
+                SEL(Axis.Servo.Halt = MC_NO_ERROR, Axis.Servo.Halt, Axis.Command.Outcome));
   ELSIF Axis.Servo.RestTicks = Axis.Config.SettleTicks THEN
     SERVO_FAULT(Axis.Servo, Axis.Config, MC_NOT_IN_POSITION);
     COMMAND_END(Axis.Command, MC_NOT_IN_POSITION);
@@ -91,7 +92,8 @@ FUNCTION EXCHANGE_PUBLISH
   Axis.Position := LINT_TO_LREAL(Axis.Servo.Encoder.Position + Axis.Servo.Offset)
     * Axis.Config.UnitsPerPosition;
   IF Axis.State = AXIS_STATE#Homing THEN
-    Axis.IndexDistance := LINT_TO_LREAL(Axis.Servo.Homing.IndexDistance) * Axis.Config.UnitsPerPosition;
+    Axis.IndexDistance := LINT_TO_LREAL(Axis.Servo.Homing.IndexDistance)
+      * Axis.Config.UnitsPerPosition;
   END_IF;
   Axis.Homed := Axis.Servo.Homed;
   Axis.ErrorID := Axis.Servo.Fault;

@@ -49,7 +49,8 @@ FUNCTION HOMING_STEP
   IF Servo.Homing.Phase = HOMING_PHASE#NotHoming OR Servo.Homing.Phase = HOMING_PHASE#HomeFound THEN
     RETURN;
   END_IF;
-  LimitAhead := SEL(Servo.Homing.Direction > 0, Servo.Limit1Negative.Tripped, Servo.Limit1Positive.Tripped);
+  LimitAhead := SEL(Servo.Homing.Direction > 0,
+                    Servo.Limit1Negative.Tripped, Servo.Limit1Positive.Tripped);
   Next := HOMING_NEXT(Servo, Config.Homing, LimitAhead);
   Servo.Homing.TicksLeft := Servo.Homing.TicksLeft - 1;
 

@@ -56,7 +56,8 @@ FUNCTION TAKE_DYNAMICS
   VAR_INPUT Velocity, Acceleration, Deceleration, Jerk : LREAL; END_VAR
   VAR PerTick : LREAL; END_VAR
   NOTE_ERROR(Refusal, NOT IN_RANGE_OF(Velocity, Axis.Config.MaxVelocity), MC_BAD_VELOCITY);
-  NOTE_ERROR(Refusal, NOT IN_RANGE_OF(Acceleration, Axis.Config.MaxAcceleration), MC_BAD_ACCELERATION);
+  NOTE_ERROR(Refusal, NOT IN_RANGE_OF(Acceleration, Axis.Config.MaxAcceleration),
+             MC_BAD_ACCELERATION);
   TAKE_BRAKING(Refusal, Axis, Dynamics, Deceleration, Axis.Config.MaxAcceleration, Jerk);
   IF Refusal = MC_NO_ERROR THEN
     PerTick := VELOCITY_SCALE(Axis.Config);

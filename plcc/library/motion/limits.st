@@ -23,9 +23,11 @@ FUNCTION LIMITS_WATCH
     SERVO_CUT_OFF(Servo, Config, MC_LIMIT2_POSITIVE);
   ELSIF Servo.Limit1Negative.Tripped AND Servo.Limit1Positive.Tripped THEN
     SERVO_FAULT(Servo, Config, MC_LIMITS_AT_BOTH_ENDS);
-  ELSIF LIMIT_VIOLATED(Servo.Limit1Negative, Live, Velocity < 0) AND HOMING_TURN(Servo.Homing) >= 0 THEN
+  ELSIF LIMIT_VIOLATED(Servo.Limit1Negative, Live, Velocity < 0)
+    AND HOMING_TURN(Servo.Homing) >= 0 THEN
     SERVO_FAULT(Servo, Config, MC_LIMIT1_NEGATIVE);
-  ELSIF LIMIT_VIOLATED(Servo.Limit1Positive, Live, Velocity > 0) AND HOMING_TURN(Servo.Homing) <= 0 THEN
+  ELSIF LIMIT_VIOLATED(Servo.Limit1Positive, Live, Velocity > 0)
+    AND HOMING_TURN(Servo.Homing) <= 0 THEN
     SERVO_FAULT(Servo, Config, MC_LIMIT1_POSITIVE);
   END_IF;
 END_FUNCTION

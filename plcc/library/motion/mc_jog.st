@@ -10,7 +10,8 @@ FUNCTION_BLOCK MC_Jog
   VAR Call : BLOCK_CALL; Dynamics : PATH_DYNAMICS; Backward, Driving : BOOL; END_VAR
   VAR_TEMP Refusal : WORD; END_VAR
 
-  Driving := Driving AND Call.Ticket = Axis.Command.Ticket AND Call.Ticket <> Axis.Command.EndedTicket;
+  Driving := Driving AND Call.Ticket = Axis.Command.Ticket
+    AND Call.Ticket <> Axis.Command.EndedTicket;
   IF JogBackward <> Backward THEN  // straight from one button to the other is a new command
     Call.Execute := FALSE;
     Backward := JogBackward;

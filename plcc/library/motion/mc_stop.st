@@ -5,12 +5,13 @@ FUNCTION_BLOCK MC_Stop
   VAR_INPUT Execute : BOOL; Deceleration, Jerk : LREAL; END_VAR
   VAR_OUTPUT Done, Busy, CommandAborted, Error : BOOL; ErrorID : WORD; END_VAR
   VAR Call : BLOCK_CALL; Holding : BOOL; END_VAR
-  VAR_TEMP Refusal : WORD; Quickest : LREAL; Dynamics : PATH_DYNAMICS; END_VAR
+  VAR_TEMP Refusal : WORD; Quickest, Rate : LREAL; Dynamics : PATH_DYNAMICS; END_VAR
 
   IF CALL_STARTS(Call, Execute) THEN
     Refusal := STATE_REFUSAL(Axis.State, AXIS_STATE#Stopping);
     Quickest := Axis.Config.MaxStopDeceleration;
-    TAKE_BRAKING(Refusal, Axis, Dynamics, SEL(Deceleration = 0.0, Deceleration, Quickest), Quickest, Jerk);
+    Rate := SEL(Deceleration = 0.0, Deceleration, Quickest);
+    TAKE_BRAKING(Refusal, Axis, Dynamics, Rate, Quickest, Jerk);
     IF CALL_ACCEPTED(Call, Axis, AXIS_STATE#Stopping, Refusal) THEN
       PLAN_STOP(Axis, Dynamics);
       Holding := TRUE;

@@ -29,7 +29,8 @@ FUNCTION PATH_TO_TARGET
         Short := MIRRORED(Backward, Target - REST_POSITION(Path.Tip, Dynamics));
       END_WHILE;
       IF Short > 0.0 THEN
-        PATH_APPEND(Path, Phase.Jerk, SWITCHING_TIME(Phase, Dynamics, Target, Backward, Short, Over));
+        PATH_APPEND(Path, Phase.Jerk,
+                    SWITCHING_TIME(Phase, Dynamics, Target, Backward, Short, Over));
       END_IF;
     END_IF;
   END_IF;
@@ -50,7 +51,11 @@ END_FUNCTION
 FUNCTION SWITCHING_TIME : LREAL
   VAR_IN_OUT Phase : PATH_PHASE; Dynamics : PATH_DYNAMICS; END_VAR
   VAR_INPUT Target : LREAL; Backward : BOOL; Short, Over : LREAL; END_VAR
-  VAR Early, Late, Guess, EarlyMiss, LateMiss, Miss, LastMiss : LREAL; Point : PATH_POINT; Round : DINT; END_VAR
+  VAR
+    Early, Late, Guess, EarlyMiss, LateMiss, Miss, LastMiss : LREAL;
+    Point : PATH_POINT;
+    Round : DINT;
+  END_VAR
   Late := Phase.Duration;
   EarlyMiss := Short;
   LateMiss := Over;

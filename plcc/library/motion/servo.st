@@ -59,7 +59,8 @@ FUNCTION SERVO_CONTROL
     SERVO_CUT_OFF(Servo, Config, MC_FOLLOWING_ERROR);
     RETURN;
   END_IF;
-  Effort := LOOP_EFFORT(Servo.Loop, Config.Gains, Servo.Generator.Now, Error, Config.PositionWindow);
+  Effort := LOOP_EFFORT(Servo.Loop, Config.Gains, Servo.Generator.Now, Error,
+                        Config.PositionWindow);
   LOOP_WRITE_DUTY(Servo.Loop, Io, Effort);
   IF LOOP_IS_BLIND(Servo.Loop, Config.Gains, Effort, Servo.Encoder.Moved) THEN
     SERVO_CUT_OFF(Servo, Config, MC_EFFORT_WITHOUT_COUNTS);
