@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import hashlib
+import inspect
 import os
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
+from types import ModuleType
 from typing import Any, TypeVar, cast
 
 import numba
@@ -62,6 +64,13 @@ def inner(function: F) -> F:
 def inline(function: F) -> F:
     """An `inner` function that is always inlined."""
     return cast(F, register_jitable(forceinline=True, no_cfunc_wrapper=True, **_BARE)(function))
+
+
+def inline_all(module: ModuleType) -> None:
+    """Make `inline` the functions of a module that has to import without numba."""
+    for _, function in inspect.getmembers(module, inspect.isfunction):
+        if function.__module__ == module.__name__:
+            inline(function)
 
 
 def c_function(function: Callable[..., int], *arguments: Any) -> Any:

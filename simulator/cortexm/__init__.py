@@ -23,9 +23,9 @@ chip may `pend_interrupt`, set `core.wait_states`, and read the counters of `Cor
 """
 
 from simulator.cortexm.cpu import CoreError, CortexM3
-from simulator.cortexm.instruction import LR, SP
 from simulator.cortexm.loop import pend_interrupt, resume
 from simulator.cortexm.state import FLASH, HARD_FAULT, NEVER, NMI, NOWHERE, SRAM, Core, Stop
+from simulator.thumb.instruction import LR, SP
 
 __all__ = [
     "FLASH",

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from simulator.cortexm.bits import WORD, bit_length, number, rotate_right, sign_extend
-from simulator.cortexm.instruction import ASR, LSL, ROR, Instruction, Op
 from simulator.cortexm.state import Core, Stop, fail
 from simulator.jit import inline
+from simulator.thumb.bits import WORD, bit_length, number, rotate_right, sign_extend
+from simulator.thumb.instruction import ASR, LSL, ROR, Instruction, Op
 
 TRAP_DIVISION = 1 << 4  # CCR.DIV_0_TRP
 

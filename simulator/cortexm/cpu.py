@@ -12,8 +12,6 @@ import numba
 import numpy as np
 
 from simulator.cortexm import loop
-from simulator.cortexm.bits import WORD
-from simulator.cortexm.instruction import LR, SP
 from simulator.cortexm.state import (
     CORE,
     FLASH,
@@ -30,6 +28,8 @@ from simulator.cortexm.state import (
 )
 from simulator.cortexm.system import TRACE_ENABLE
 from simulator.jit import c_function
+from simulator.thumb.bits import WORD
+from simulator.thumb.instruction import LR, SP
 
 _CAUSES = {
     Stop.UNDEFINED: "undefined or unpredictable instruction",

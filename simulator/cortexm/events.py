@@ -10,15 +10,8 @@ from simulator.cortexm.exceptions import (
     preempts,
     push_frame,
 )
-from simulator.cortexm.instruction import LR
 from simulator.cortexm.memory import widen
-from simulator.cortexm.pipeline import (
-    ENTRY_CYCLES,
-    REFILL_CYCLES,
-    RETURN_CYCLES,
-    TAIL_CHAIN_CYCLES,
-    divert,
-)
+from simulator.cortexm.pipeline import REFILL_CYCLES, divert
 from simulator.cortexm.state import (
     NEVER,
     PERIPHERALS,
@@ -33,6 +26,8 @@ from simulator.cortexm.state import (
 from simulator.cortexm.system import access_system
 from simulator.cortexm.systick import INTERRUPT, next_zero, update_systick
 from simulator.jit import inline, inner
+from simulator.thumb.bounds import ENTRY_CYCLES, RETURN_CYCLES, TAIL_CHAIN_CYCLES
+from simulator.thumb.instruction import LR
 
 
 @inline

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from simulator.cortexm.bits import WORD
-from simulator.cortexm.instruction import LR, PC, SP
 from simulator.cortexm.memory import UNMAPPED, peek, poke, readable_offset, sram_offset
 from simulator.cortexm.state import EXCEPTIONS, HARD_FAULT, NMI, SVCALL, Core, Stop, fail
 from simulator.jit import inline, inner
+from simulator.thumb.bits import WORD
+from simulator.thumb.instruction import LR, PC, SP
 
 PRIORITY_BITS = 0xF0  # an STM32F1 implements four
 ALIGN_STACK = 1 << 9  # CCR.STKALIGN, and the bit of a stacked xPSR that records the padding

@@ -8,12 +8,12 @@ from __future__ import annotations
 import numpy as np
 
 from simulator.cortexm.alu import arithmetic_or_logic, multiply_or_divide, rearrange_bits
-from simulator.cortexm.bits import WORD
 from simulator.cortexm.exceptions import call_supervisor, read_special, write_special
-from simulator.cortexm.instruction import ALWAYS, PC, Instruction, Op
 from simulator.cortexm.memory import load, store
 from simulator.cortexm.state import Core, Stop, fail
 from simulator.jit import inline, inner
+from simulator.thumb.bits import WORD
+from simulator.thumb.instruction import ALWAYS, PC, Instruction, Op
 
 
 def _holds(condition: int, flags: int) -> bool:

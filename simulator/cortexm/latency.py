@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from simulator.cortexm.bits import bit_length, number
 from simulator.jit import inner
+from simulator.thumb.bits import bit_length, number
 
 _LOW, _HIGH, _BOTH = 1, 2, 3
 

@@ -2,18 +2,25 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 
-from simulator.cortexm.decode import decode
 from simulator.cortexm.events import attend, count_thread_time
 from simulator.cortexm.execute import advance_it, condition_passes, execute
-from simulator.cortexm.instruction import PC, SP, Instruction, Op
 from simulator.cortexm.memory import UNMAPPED, flash_offset, peek, readable_offset
 from simulator.cortexm.pipeline import branch, issue
+from simulator.cortexm.records import layout
 from simulator.cortexm.state import EXCEPTIONS, IRQ0, MAX_FLASH, Core, Stop, fail
-from simulator.jit import call, inline, inner
+from simulator.jit import call, inline, inline_all, inner
+from simulator.thumb import bits, decode
+from simulator.thumb.instruction import PC, SP, Instruction, Op
 
 _EXCEPTION_RETURNS = 0xF000_0000
+_ENCODINGS: Any = np.array(decode.ENCODINGS, layout(decode.Encoding))
+
+inline_all(bits)
+inline_all(decode)
 
 
 @inner
@@ -21,7 +28,9 @@ def _decode_next(core: Core, inst: Instruction) -> bool:
     first, second = readable_offset(core, core.pc, 2), readable_offset(core, core.pc + 2, 2)
     if first != UNMAPPED:
         halfword = peek(core, first, 2)
-        decode(inst, core.pc, halfword, 0 if second == UNMAPPED else peek(core, second, 2))
+        decode.decode(
+            inst, _ENCODINGS, core.pc, halfword, 0 if second == UNMAPPED else peek(core, second, 2)
+        )
         if inst.length == 2 or second != UNMAPPED:
             return True
     inst.length = 0

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from simulator.cortexm.bits import WORD, sign_extend
-from simulator.cortexm.instruction import PC
 from simulator.cortexm.state import FLASH, MAX_FLASH, SRAM, Core, Stop, fail
 from simulator.jit import inline, inner
+from simulator.thumb.bits import WORD, sign_extend
+from simulator.thumb.instruction import PC
 
 UNMAPPED = -1
 _POSITIVE = 0xFF_FFFF  # masking an offset with it spares numba's test for a negative index

@@ -7,17 +7,16 @@ This module reads registers and changes none. docs/simulator.md gives the rules 
 
 from __future__ import annotations
 
-from simulator.cortexm.bits import bit_length
 from simulator.cortexm.execute import data_address
 from simulator.cortexm.fetch import LATENCY, arrival, occupy_bus, request_next, restart
-from simulator.cortexm.instruction import ALWAYS, LR, PC, SP, ZERO, Instruction, Op
 from simulator.cortexm.latency import divide_cycles, long_multiply_cycles
 from simulator.cortexm.state import FLASH, PERIPHERALS, Core, Pipeline
 from simulator.jit import inline
+from simulator.thumb.bits import bit_length
+from simulator.thumb.bounds import BRIDGE_CYCLES
+from simulator.thumb.instruction import ALWAYS, LR, PC, SP, ZERO, Instruction, Op
 
 REFILL_CYCLES = LATENCY + 1  # from the request of a branch's target until it executes
-ENTRY_CYCLES, TAIL_CHAIN_CYCLES, RETURN_CYCLES = 12, 6, 9  # the last two follow the handler's BX
-BRIDGE_CYCLES = 2  # added to a read of a peripheral: an estimate
 
 # What an instruction shares its last cycle with.
 _NOTHING, _NOP, _ACCESS, _ACCUMULATE = range(4)

@@ -9,11 +9,6 @@ from typing import Annotated, Any, get_args, get_origin, get_type_hints
 
 import numpy as np
 
-Int8 = Annotated[int, np.int8]
-Int16 = Annotated[int, np.int16]
-Int32 = Annotated[int, np.int32]
-Index = Annotated[int, np.uint8]  # unsigned, which spares numba's test for a negative index
-
 
 def layout(kind: Any) -> np.dtype[Any]:
     """The dtype of `int`, `bool`, a class of fields, or `Annotated[list[item], length]`."""

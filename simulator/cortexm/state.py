@@ -5,9 +5,10 @@ from __future__ import annotations
 from enum import IntEnum, auto
 from typing import Annotated
 
-from simulator.cortexm.instruction import DISCARD, Instruction
-from simulator.cortexm.records import Index, Int8, Int16, layout
+from simulator.cortexm.records import layout
+from simulator.fields import Index, Int8, Int16
 from simulator.jit import inline
+from simulator.thumb.instruction import DISCARD, Instruction
 
 FLASH = 0x0800_0000
 SRAM = 0x2000_0000

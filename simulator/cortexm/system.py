@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from simulator.cortexm.alu import TRAP_DIVISION
-from simulator.cortexm.bits import WORD
 from simulator.cortexm.exceptions import ALIGN_STACK, PRIORITY_BITS, most_urgent
 from simulator.cortexm.state import (
     EXCEPTIONS,
@@ -19,6 +18,7 @@ from simulator.cortexm.state import (
 )
 from simulator.cortexm.systick import COUNTED
 from simulator.jit import inline, inner
+from simulator.thumb.bits import WORD
 
 DWT_CTRL, DWT_CYCCNT = 0xE000_1000, 0xE000_1004
 SYST_CSR, SYST_RVR, SYST_CVR, SYST_CALIB = range(0xE000_E010, 0xE000_E020, 4)

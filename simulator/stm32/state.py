@@ -5,7 +5,8 @@ from __future__ import annotations
 from enum import IntEnum
 from typing import Annotated, NamedTuple
 
-from simulator.cortexm.records import Int8, layout
+from simulator.cortexm.records import layout
+from simulator.fields import Int8
 from simulator.jit import inline
 
 PERIPHERALS = 0x4000_0000

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from benchmarks import core as benchmark
 from plcc.backend.firmware.zig import support_object
 from simulator.cortexm import FLASH, SRAM, CoreError, Stop
-from simulator.cortexm.encodings import ROWS
-from simulator.cortexm.instruction import PC, Op
+from simulator.thumb.encodings import ROWS
+from simulator.thumb.instruction import PC, Op
 from tests.cortexm.fragments import fragment, word
 from tests.cortexm.tools import (
     END,

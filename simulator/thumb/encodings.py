@@ -16,7 +16,7 @@ from collections.abc import Iterator
 from enum import IntEnum
 from typing import Any
 
-from simulator.cortexm.instruction import (
+from simulator.thumb.instruction import (
     ASR,
     DISCARD,
     FLAGS_ALWAYS,

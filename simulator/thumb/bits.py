@@ -2,29 +2,23 @@
 
 from __future__ import annotations
 
-from simulator.jit import inline
-
 WORD = 0xFFFF_FFFF
 
 
-@inline
 def sign_extend(value: int, width: int) -> int:
     """The low `width` bits of `value` as a signed number."""
     sign = 1 << (width - 1)
     return ((value & (2 * sign - 1)) ^ sign) - sign
 
 
-@inline
 def number(word: int, signed: bool) -> int:
     return sign_extend(word, 32) if signed else word
 
 
-@inline
 def rotate_right(word: int, amount: int) -> int:
     return (word >> amount | word << (32 - amount)) & WORD
 
 
-@inline
 def bit_length(value: int) -> int:
     length = 0
     while value:

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from enum import IntEnum, auto
 
-from simulator.cortexm.records import Index, Int8, Int16, Int32
+from simulator.fields import Index, Int8, Int16, Int32
 
 SP, LR, PC, ZERO, DISCARD = 13, 14, 15, 16, 17
 ALWAYS = 14  # the condition AL

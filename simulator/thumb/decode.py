@@ -1,14 +1,14 @@
-"""Halfwords to an `Instruction`, by the table of encodings."""
+"""Halfwords to an `Instruction`, by the table of encodings. It runs as Python, and compiled."""
 
 from __future__ import annotations
 
-from typing import Annotated, Any
+from collections.abc import Sequence
+from typing import Annotated, NamedTuple
 
-import numpy as np
-
-from simulator.cortexm.bits import sign_extend
-from simulator.cortexm.encodings import ROWS, Form, Row
-from simulator.cortexm.instruction import (
+from simulator.fields import Int8, Int32
+from simulator.thumb.bits import sign_extend
+from simulator.thumb.encodings import ROWS, Form, Row
+from simulator.thumb.instruction import (
     ALWAYS,
     DISCARD,
     LSL,
@@ -20,8 +20,6 @@ from simulator.cortexm.instruction import (
     Instruction,
     Op,
 )
-from simulator.cortexm.records import Int8, Int32, layout
-from simulator.jit import inline, inner
 
 # For each field: the letters that mark its bits, the highest first, and its value without any.
 _FIELDS = {
@@ -42,13 +40,13 @@ _FIELDS = {
 }
 
 
-class Field:
+class Field(NamedTuple):
     fixed: Int32
     width: Int8
     bits: Annotated[list[Int8], 24]  # positions in the instruction
 
 
-class Encoding:
+class Encoding(NamedTuple):
     mask: int
     match: int
     length: int
@@ -59,24 +57,26 @@ class Encoding:
     fields: Annotated[list[Field], len(_FIELDS)]
 
 
-def _encoding(row: Row) -> tuple[Any, ...]:
+def _encoding(row: Row) -> Encoding:
     pattern, op, fixed = row
+    places: dict[str, list[int]] = {}
+    for at, letter in enumerate(pattern):
+        places.setdefault(letter, []).append(len(pattern) - 1 - at)
     fields = []
     for name, (letters, default) in _FIELDS.items():
-        bits = [len(pattern) - 1 - at for x in letters for at, y in enumerate(pattern) if x == y]
+        bits = [bit for letter in letters for bit in places.get(letter, ())]
         value = fixed.get(name, 0 if bits else default)
-        fields.append((value, len(bits), bits + [0] * (24 - len(bits))))
+        fields.append(Field(value, len(bits), bits + [0] * (24 - len(bits))))
     mask = int("".join("01"[x in "01"] for x in pattern), 2)
     match = int("".join("01"[x == "1"] for x in pattern), 2)
     details = fixed.get("form", Form.PLAIN), fixed.get("scale", 1), fixed.get("post_index", False)
-    return mask, match, len(pattern) // 8, op, *details, fields
+    return Encoding(mask, match, len(pattern) // 8, op, *details, fields)
 
 
-_TABLE = np.array([_encoding(row) for row in ROWS], layout(Encoding))
+ENCODINGS = [_encoding(row) for row in ROWS]
 _D, _N, _M, _A, _IMM, _SHIFT, _AMOUNT, _SIZE, _SIGNED, _FLAGS, _IF, _ADDS, _BACK, _LIST = range(14)
 
 
-@inner
 def _value(field: Field, word: int) -> int:
     value = 0
     for index in range(field.width):
@@ -84,7 +84,6 @@ def _value(field: Field, word: int) -> int:
     return value | field.fixed
 
 
-@inner
 def _read_fields(inst: Instruction, encoding: Encoding, word: int) -> None:
     fields, form = encoding.fields, encoding.form
     inst.op = encoding.op
@@ -123,7 +122,6 @@ def _read_fields(inst: Instruction, encoding: Encoding, word: int) -> None:
     inst.imm = imm * (encoding.scale if _value(fields[_ADDS], word) else -encoding.scale)
 
 
-@inline
 def _written(inst: Instruction) -> int:
     op = inst.op
     written = 1 << inst.n if inst.writeback else 0
@@ -140,7 +138,6 @@ def _written(inst: Instruction) -> int:
     return written & 0xFFFF
 
 
-@inline
 def _is_unpredictable(inst: Instruction, form: int) -> bool:
     """The operands that the architecture forbids, and for which we have no result to give."""
     op = inst.op
@@ -165,14 +162,15 @@ def _is_unpredictable(inst: Instruction, form: int) -> bool:
     return inst.m == PC or inst.a == PC or (inst.d == PC and not (op == Op.LOAD and inst.size == 4))
 
 
-@inner
-def decode(inst: Instruction, address: int, first: int, second: int) -> None:
+def decode(
+    inst: Instruction, table: Sequence[Encoding], address: int, first: int, second: int
+) -> None:
     """Fill in `inst`. It holds for every alias of `address`, and in or out of an IT block."""
     inst.length = 4 if first >= 0xE800 else 2
     word = first << 16 | second if inst.length == 4 else first
     form, inst.op = 0, Op.UNDEFINED.value
-    for index in range(len(_TABLE)):
-        encoding = _TABLE[index]
+    for index in range(len(table)):
+        encoding = table[index]
         if encoding.length == inst.length and word & encoding.mask == encoding.match:
             _read_fields(inst, encoding, word)
             form = encoding.form
