@@ -126,5 +126,6 @@ class Builder:
         self.label(after)
 
     def return_if(self, condition: str, status: str) -> None:
-        with self.only_if(condition):
-            self.lines += (f"ret i32 {status}", f"b{next(self._numbers)}:")
+        leave, stay = f"b{next(self._numbers)}", f"b{next(self._numbers)}"
+        self.lines += (f"br i1 {condition}, label %{leave}, label %{stay}", f"{leave}:")
+        self.lines += (f"ret i32 {status}", f"{stay}:")

@@ -32,7 +32,8 @@ def compile_module(program: Program, target: Any, extra: str = "", loop_limit: i
         cause = f"the program's words make no sense: {str(problem).strip()}"
         raise error(Code.DAMAGED_BINARY, Place(), cause, "run plcc build again") from None
     module.triple, module.data_layout = target.triple, str(target.target_data)
-    tuning = llvm.create_pipeline_tuning_options(speed_level=2)
+    # O2 takes twice as long, mostly in GVN, and its scans take no fewer cycles.
+    tuning = llvm.create_pipeline_tuning_options(speed_level=1)
     tuning.loop_unrolling = tuning.loop_vectorization = tuning.slp_vectorization = False
     passes = llvm.create_pass_builder(target, tuning)
     passes.getModulePassManager().run(module, passes)
