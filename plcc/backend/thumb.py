@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import Any
 
 import llvmlite.binding as llvm
@@ -20,6 +21,7 @@ def _target() -> Any:
     return target.create_target_machine(cpu="cortex-m3", opt=2, reloc="static", codemodel="small")
 
 
+@lru_cache(maxsize=16)  # every test of a program links it anew
 def compile_thumb(program: Program) -> bytes:
     """An ELF object that exports the entries and plc_memory."""
     target = _target()

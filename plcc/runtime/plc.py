@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from datetime import timedelta
 from functools import cache
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, SupportsFloat
 
 from plcc.binary.symbols import Cell
@@ -16,6 +19,7 @@ from plcc.toolchain import Project
 
 if TYPE_CHECKING:
     from plcc.runtime.axis import Axis
+    from plcc.runtime.trace import Recorder
 
 ENGINES = ("fast", "arm")
 
@@ -29,6 +33,7 @@ class Plc:
         self.scans = 0
         self._cell = cache(self.program.cell)
         self._held: dict[int, tuple[Cell, bytes]] = {}  # those that the program may overwrite
+        self._recorders: list[Recorder] = []
         self._plant: Any = ()
         if self.program.axes or engine == "arm":
             from plcc.runtime.axis import make_plant
@@ -84,7 +89,7 @@ class Plc:
         self.engine.write(cell, data)
 
     def scan(self, count: int = 1) -> None:
-        if not self._held:
+        if not (self._held or self._recorders):
             self.engine.scan(count)
             self.scans += max(count, 0)
             return
@@ -92,7 +97,22 @@ class Plc:
             for cell, data in self._held.values():
                 self.engine.write(cell, data)
             self.engine.scan(1)
+            for record in self._recorders:
+                record(self.scans, self.engine.memory)
             self.scans += 1
+
+    @contextmanager
+    def trace(self, path: str | os.PathLike[str]) -> Iterator[None]:
+        """Record the scans of a `with` block in a .csv or .vcd file, even if the block fails."""
+        from plcc.runtime.trace import recording
+
+        file = ExitStack()
+        self._recorders.append(record := file.enter_context(recording(Path(path), self.program)))
+        try:
+            yield
+        finally:
+            self._recorders.remove(record)
+            file.close()
 
     def scans_in(self, seconds: float) -> int:
         """How many scans cover `seconds`."""
@@ -105,6 +125,7 @@ class Plc:
 
     def run_until(self, condition: Callable[[], object], timeout: float = 60) -> None:
         """Scan until `condition()` holds. Raises TimeoutError after `timeout` simulated seconds."""
+        __tracebackhide__ = True  # pytest then shows the test's own line
         last = self.scans + self.scans_in(timeout)
         while not condition():
             if self.scans >= last:
