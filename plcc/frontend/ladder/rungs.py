@@ -12,8 +12,8 @@ from plcc.frontend.report import problem
 
 _PASSIVE = (Shape.CONTACT, Shape.CONNECTOR, Shape.CONTINUATION)
 # Within a rung: coils and output variables, then blocks that feed nothing, then jumps.
-_TURN = {Shape.LABEL: 0, Shape.COIL: 1, Shape.VARIABLE: 1, Shape.BLOCK: 2}
-_TURN |= {Shape.JUMP: 3, Shape.RETURN: 3}
+TURN = {Shape.LABEL: 0, Shape.COIL: 1, Shape.VARIABLE: 1, Shape.BLOCK: 2}
+TURN |= {Shape.JUMP: 3, Shape.RETURN: 3}
 
 
 def compile_diagram(scope: Scope, diagram: Diagram) -> None:
@@ -30,12 +30,17 @@ def compile_diagram(scope: Scope, diagram: Diagram) -> None:
         elements = _working_elements(scope, maze, rung, places)
         if report.errors == errors:
             flow.wires |= fold(maze, elements)
-            acting = (e for e in elements if e.shape in _TURN and not _only_read(maze, e))
-            actions += sorted(acting, key=lambda element: _TURN[element.shape])
+            actions += actions_of(maze, elements)
     for element in sorted(actions, key=lambda element: (not element.order, element.order)):
         flow.run(element)
     flow.finish()
     _warn_of_double_coils(scope, actions, places)
+
+
+def actions_of(maze: Maze, elements: list[Element]) -> list[Element]:
+    """Those of a rung's elements that do something, in their turns."""
+    acting = (e for e in elements if e.shape in TURN and not _only_read(maze, e))
+    return sorted(acting, key=lambda element: TURN[element.shape])
 
 
 def _is_fed(maze: Maze, element: Element) -> bool:
