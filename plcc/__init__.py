@@ -22,7 +22,7 @@ def load(
     machine: str | os.PathLike[str] | None = None,
     dialect: str = "",
 ) -> Plc:
-    """Load source files or a .plcb on the `fast` or the `arm` engine, ready for its first scan."""
+    """Load source files or a .plcb on `fast`, `arm` or `arm-interpreted`, ready to scan."""
     from plcc.runtime.plc import Plc
     from plcc.toolchain import open_project
 

@@ -46,6 +46,7 @@ class Code(Enum):
     PIN = auto()
     AXIS = auto()
     TOO_BIG = auto()
+    TOO_SLOW = auto()
     TOOLCHAIN = auto()
     # While running
     DIVISION_BY_ZERO = auto()

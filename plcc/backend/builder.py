@@ -56,6 +56,9 @@ class Builder:
         self.lines.append(f"{name} = {expression}")
         return name
 
+    def new_label(self) -> str:
+        return f"b{next(self._numbers)}"
+
     def binary(self, name: str, a: Value, b: Value) -> Value:
         return Value(a.type, self.emit(f"{name} {LLVM_TYPES[a.type]} {a.text}, {b.text}"))
 
@@ -89,30 +92,23 @@ class Builder:
             else pointer
         )
 
-    def load(self, type: Elementary, pointer: str) -> Value:
+    def load(self, type: Elementary, pointer: str, alignment: int = 0) -> Value:
         known = ", !range !0" if type is BOOL else ""
-        load = f"load {LLVM_TYPES[type]}, ptr {pointer}, align {type.size}{known}"
+        load = f"load {LLVM_TYPES[type]}, ptr {pointer}, align {alignment or type.size}{known}"
         return Value(type, self.emit(load))
 
-    def store(self, value: Value, pointer: str) -> None:
-        self.lines.append(f"store {value}, ptr {pointer}, align {value.type.size}")
+    def store(self, value: Value, pointer: str, alignment: int = 0) -> None:
+        self.lines.append(f"store {value}, ptr {pointer}, align {alignment or value.type.size}")
 
-    def copy(self, target: str, source: str, size: int) -> None:
-        self.lines.append(f"call void @llvm.memmove(ptr {target}, ptr {source}, i32 {size}, i1 0)")
+    def copy(self, target: str, source: str, size: Value) -> None:
+        self.lines.append(f"call void @llvm.memmove(ptr {target}, ptr {source}, {size}, i1 0)")
 
-    def fill(self, target: str, data: bytes, size: int) -> None:
-        """Write `data`, then zeros up to `size`."""
-        self.lines.append(f"call void @llvm.memset(ptr {target}, i8 0, i32 {size}, i1 0)")
-        if data:
-            name = f"@data{len(self.globals)}"
-            self.globals[name] = (
-                f"{name} = private unnamed_addr constant {byte_array(data)}, align 8"
-            )
-            self.copy(target, name, len(data))
+    def clear(self, target: str, size: Value) -> None:
+        self.lines.append(f"call void @llvm.memset(ptr {target}, i8 0, {size}, i1 0)")
 
     def branch_if(self, condition: str, label: str) -> None:
         """Go to `label`, or else carry on."""
-        following = f"b{next(self._numbers)}"
+        following = self.new_label()
         self.lines += (f"br i1 {condition}, label %{label}, label %{following}", f"{following}:")
 
     def label(self, label: str) -> None:
@@ -120,12 +116,12 @@ class Builder:
 
     @contextmanager
     def only_if(self, condition: str) -> Iterator[None]:
-        after = f"b{next(self._numbers)}"
+        after = self.new_label()
         self.branch_if(self.emit(f"xor i1 {condition}, true"), after)
         yield
         self.label(after)
 
     def return_if(self, condition: str, status: str) -> None:
-        leave, stay = f"b{next(self._numbers)}", f"b{next(self._numbers)}"
+        leave, stay = self.new_label(), self.new_label()
         self.lines += (f"br i1 {condition}, label %{leave}, label %{stay}", f"{leave}:")
         self.lines += (f"ret i32 {status}", f"{stay}:")

@@ -1,4 +1,4 @@
-"""What each opcode means, as LLVM IR. Host code and Thumb-2 both come from this table."""
+"""What each opcode means, as LLVM IR. Host code, Thumb-2 and the interpreter come from here."""
 
 from __future__ import annotations
 
@@ -9,8 +9,8 @@ from plcc.backend.builder import Value, constant, zero
 from plcc.backend.processor import Processor
 from plcc.binary.opcodes import Opcode
 from plcc.binary.program import Fault
-from plcc.binary.words import Step, to_bytes
-from plcc.il.types import BOOL, DINT, LINT, ULINT, Elementary, Kind
+from plcc.binary.words import Step
+from plcc.il.types import BOOL, DINT, LINT, UDINT, ULINT, Elementary, Kind
 
 Meaning = Callable[[Processor, Step], None]
 Binary = Callable[[Processor, Value, Value], Value]
@@ -117,27 +117,25 @@ def _choose(cpu: Processor, step: Step) -> None:
     count, chosen = step.immediates[0], cpu.current(step.type)
     earlier = [cpu.pop(step.type) for _ in range(count - 1)]
     selector = cpu.pop(step.other)
-    position = _position(cpu, selector, 0, count)
+    position = _position(cpu, selector, zero(DINT), constant(UDINT, count))
     for number, choice in enumerate(reversed(earlier)):
         chosen = cpu.select(cpu.compare("eq", position, constant(DINT, number)), choice, chosen)
     cpu.result = chosen
 
 
-def _position(cpu: Processor, index: Value, low: int, length: int) -> Value:
+def _position(cpu: Processor, index: Value, low: Value, length: Value) -> Value:
     """How far `index` is past `low`. It faults unless that is from 0 to below `length`."""
     if index.type.size == 8 and not index.type.signed:
         cpu.fault_if(cpu.compare("gt", index, constant(ULINT, LINT.limits[1])), Fault.INDEX)
-    position = cpu.binary("sub", _resize(cpu, index, ULINT), constant(ULINT, low))
-    cpu.fault_if(cpu.compare("ge", position, constant(ULINT, length)), Fault.INDEX)
+    position = cpu.binary("sub", _resize(cpu, index, ULINT), _resize(cpu, low, ULINT))
+    cpu.fault_if(cpu.compare("ge", position, _resize(cpu, length, ULINT)), Fault.INDEX)
     return _resize(cpu, position, DINT)
 
 
 def _index(cpu: Processor, step: Step) -> None:
-    low, length, stride = step.immediates
-    position = _position(cpu, cpu.read(step), int(DINT.unpack(to_bytes([low]))), length)
-    cpu.pointer = cpu.displace(
-        cpu.pointer, cpu.binary("mul", position, constant(DINT, stride)).text
-    )
+    low, length, stride = (cpu.immediate(step, number) for number in range(3))
+    position = _position(cpu, cpu.read(step), Value(DINT, low.text), length)
+    cpu.pointer = cpu.displace(cpu.pointer, cpu.binary("mul", position, stride).text)
 
 
 def _load(cpu: Processor, step: Step) -> None:
@@ -154,7 +152,7 @@ def _latch(value: bool, cpu: Processor, step: Step) -> None:
 
 
 def _jump_if(value: bool, cpu: Processor, step: Step) -> None:
-    cpu.jump(step.immediates[0], cpu.compare("eq", cpu.current(BOOL), constant(BOOL, value)))
+    cpu.jump(step, cpu.compare("eq", cpu.current(BOOL), constant(BOOL, value)))
 
 
 def _address(cpu: Processor, step: Step) -> None:
@@ -170,12 +168,14 @@ def _follow(cpu: Processor, step: Step) -> None:
 
 
 def _copy(cpu: Processor, step: Step) -> None:
-    cpu.copy(cpu.address(step), cpu.current(step.type).text, step.immediates[0])
+    cpu.copy(cpu.address(step), cpu.current(step.type).text, cpu.immediate(step, 0))
 
 
 def _initialise(cpu: Processor, step: Step) -> None:
-    size, *data = step.immediates
-    cpu.fill(cpu.address(step), to_bytes(data)[:size], size)
+    address, size = cpu.address(step), cpu.immediate(step, 0)
+    data, length = cpu.data(step)
+    cpu.clear(address, size)
+    cpu.copy(address, data, cpu.select(cpu.compare("lt", length, size), length, size))
 
 
 MEANINGS: dict[Opcode, Meaning] = {
@@ -215,11 +215,11 @@ MEANINGS: dict[Opcode, Meaning] = {
     Opcode.CONVERT: _convert,
     Opcode.CAST: _cast,
     Opcode.MUX: _choose,
-    Opcode.JMP: lambda cpu, step: cpu.jump(step.immediates[0], "true"),
+    Opcode.JMP: lambda cpu, step: cpu.jump(step, "true"),
     Opcode.JMPC: partial(_jump_if, True),
     Opcode.JMPCN: partial(_jump_if, False),
-    Opcode.CAL: lambda cpu, step: cpu.call(step.immediates[0], cpu.address(step)),
-    Opcode.RET: lambda cpu, step: cpu.return_if("true", "0"),
+    Opcode.CAL: lambda cpu, step: cpu.call(step),
+    Opcode.RET: lambda cpu, step: cpu.leave(),
     Opcode.ADR: _address,
     Opcode.COPY: _copy,
     Opcode.INIT: _initialise,

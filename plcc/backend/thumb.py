@@ -22,12 +22,12 @@ def _target() -> Any:
 
 
 @lru_cache(maxsize=16)  # every test of a program links it anew
-def compile_thumb(program: Program) -> bytes:
+def compile_thumb(program: Program, interpreted: bool = False) -> bytes:
     """An ELF object that exports the entries and plc_memory."""
     target = _target()
-    return bytes(target.emit_object(compile_module(program, target)))
+    return bytes(target.emit_object(compile_module(program, target, interpreted=interpreted)))
 
 
-def thumb_assembly(program: Program) -> str:
+def thumb_assembly(program: Program, interpreted: bool = False) -> str:
     target = _target()
-    return str(target.emit_assembly(compile_module(program, target)))
+    return str(target.emit_assembly(compile_module(program, target, interpreted=interpreted)))

@@ -7,15 +7,17 @@ from typing import Any
 
 import llvmlite.binding as llvm
 
-from plcc.backend.builder import METADATA, byte_array
+from plcc.backend.builder import METADATA, byte_array, constant
+from plcc.backend.lines import LineTables
 from plcc.backend.meanings import MEANINGS
-from plcc.backend.processor import LOOP_BUDGET, MEMORY, Processor, function_name, slot_of
+from plcc.backend.native import LOOP_BUDGET, NativeProcessor, slot_of
+from plcc.backend.processor import MEMORY, function_name
 from plcc.binary.opcodes import JUMPS, Opcode
 from plcc.binary.program import Program, Section
-from plcc.binary.words import MalformedError, Step, decode
+from plcc.binary.words import MalformedError, Step
 from plcc.diagnostics import Code, Place, error
 from plcc.il.code import ENTRIES
-from plcc.il.types import Area
+from plcc.il.types import UDINT, Area
 
 Steps = list[tuple[int, Step]]
 
@@ -23,10 +25,12 @@ Steps = list[tuple[int, Step]]
 STEPS_IN_A_PART = 300
 
 
-def compile_module(program: Program, target: Any, extra: str = "", loop_limit: int = 0) -> Any:
-    """`loop_limit` is how many loop turns make a scan an overrun, where no timer can tell."""
+def compile_module(
+    program: Program, target: Any, extra: str = "", loop_limit: int = 0, interpreted: bool = False
+) -> Any:
+    """For the host, where no timer can tell, `loop_limit` turns make a scan an overrun."""
     try:
-        module = llvm.parse_assembly(_module(program, loop_limit) + extra)
+        module = llvm.parse_assembly(_Module(program, loop_limit).text(interpreted) + extra)
         module.verify()
     except (MalformedError, RuntimeError) as problem:
         cause = f"the program's words make no sense: {str(problem).strip()}"
@@ -40,53 +44,93 @@ def compile_module(program: Program, target: Any, extra: str = "", loop_limit: i
     return module
 
 
-def _module(program: Program, loop_limit: int) -> str:
-    globals = {MEMORY: f"{MEMORY} = dso_local global {byte_array(program.image)}, align 8"}
-    refill = ""
-    if loop_limit:
-        globals[LOOP_BUDGET] = f"{LOOP_BUDGET} = internal global i32 0"
-        refill = f"store i32 {loop_limit}, ptr {LOOP_BUDGET}"
-    functions = [
-        f"define i32 @{entry}() nounwind {{\n{refill}\n"
-        f"%site = call i32 {function_name(program, number)}(ptr null)\nret i32 %site\n}}"
-        for number, entry in enumerate(ENTRIES)
-    ]
-    starts = {position for position, _ in program.marks}
-    for number, section in enumerate(program.sections):
-        name = function_name(program, number)
-        functions += _section(name, program, section, starts, globals)
-    return "\n".join([*globals.values(), *functions, METADATA, ""])
+class _Module:
+    def __init__(self, program: Program, loop_limit: int) -> None:
+        self.program, self.loop_limit = program, loop_limit
+        self.globals = {MEMORY: f"{MEMORY} = dso_local global {byte_array(program.image)}, align 8"}
+        if loop_limit:
+            self.globals[LOOP_BUDGET] = f"{LOOP_BUDGET} = internal global i32 0"
+        self.tables = None if loop_limit else LineTables()
+        self.starts = {position for position, _ in program.marks}
+        self.functions: list[str] = []
+
+    def text(self, interpreted: bool) -> str:
+        program = self.program
+        names = [function_name(program, number) for number in range(len(program.sections))]
+        for number, name in enumerate(names):
+            self.section(number, name)
+        if interpreted:
+            from plcc.backend.interpreter import INTERPRETER, interpreter
+
+            self.functions.append(interpreter(program, self.globals))
+            names[0] = INTERPRETER
+        for entry, name, section in zip(ENTRIES, names, program.sections, strict=False):
+            cpu = NativeProcessor(self.globals, program, section)
+            if self.loop_limit:
+                cpu.store(constant(UDINT, self.loop_limit), LOOP_BUDGET)
+            cpu.call_function(name, "null")
+            self.function(f"define i32 @{entry}()", cpu, {0: section.start})
+        tables = self.tables.text() if self.tables else ""
+        return "\n".join([*self.globals.values(), *self.functions, METADATA, tables, ""])
+
+    def section(self, number: int, name: str) -> None:
+        program, section = self.program, self.program.sections[number]
+        steps = list(program.steps[number].items())
+        # Library code has lines only to name its loops, and then must not mix with the user's.
+        has_loops = any(map(_jumps_back, steps))
+        has_lines = not section.in_library or number < len(ENTRIES) or has_loops
+        # With several tasks, the calls that stay in plc_scan tell whose time it is.
+        is_task = len(program.tasks) > 1 and number in program.callees[0]
+        apart = "noinline" if is_task or (section.in_library and has_loops) else ""
+
+        head = "define internal i32 {}(ptr %instance) {}"
+        whole = NativeProcessor(self.globals, program, section)
+        parts = list(_parts(section, steps, self.starts))
+        if len(parts) == 1:
+            lines = self.translate(whole, steps)
+        else:
+            lines = {}
+            for index, part in enumerate(parts):
+                cpu = NativeProcessor(self.globals, program, section)
+                own = self.translate(cpu, part)
+                self.function(head.format(f"{name}.{index}", "noinline"), cpu, own, has_lines)
+                lines[len(whole.lines)] = part[0][0]
+                whole.call_function(f"{name}.{index}", "%instance")
+        self.function(head.format(name, apart), whole, lines, has_lines)
+
+    def translate(self, cpu: NativeProcessor, steps: Steps) -> dict[int, int]:
+        """Returns the position that each run of `cpu.lines` comes from, by its first index."""
+        targets = {step.immediates[0] for _, step in steps if step.opcode in JUMPS}
+        lines = {0: steps[0][0]}
+        for position, step in steps:
+            cpu.position = position
+            if position in self.starts or step.opcode in _WITH_OWN_LINE:
+                lines[len(cpu.lines)] = position
+            if position in targets:
+                cpu.label(f"word{position}")
+                cpu.result, cpu.pointer = None, ""
+            MEANINGS[step.opcode](cpu, step)
+        return lines
+
+    def function(
+        self, head: str, cpu: NativeProcessor, positions: dict[int, int], has_lines: bool = True
+    ) -> None:
+        lines, attributes = [*cpu.lines, "ret i32 0"], "nounwind"
+        if self.tables and has_lines:
+            scope = self.tables.function(positions[0])
+            attributes += f" !dbg {scope}"
+            for start, end in zip(positions, [*positions, len(lines)][1:], strict=True):
+                lines[start:end] = self.tables.locate(lines[start:end], scope, positions[start])
+        body = [*cpu.slots.values(), *lines]
+        self.functions.append("\n".join([f"{head} {attributes} {{", *body, "}"]))
 
 
-def _section(
-    name: str, program: Program, section: Section, starts: set[int], globals: dict[str, str]
-) -> Iterator[str]:
-    steps = list(decode(program.words, section.start, section.end))
-    parts = list(_parts(section, steps, starts))
-    whole = Processor(globals, program, section)
-    if len(parts) == 1:
-        _translate(whole, steps)
-    else:
-        for number, part in enumerate(parts):
-            cpu = Processor(globals, program, section)
-            _translate(cpu, part)
-            yield _function(f"{name}.{number}", cpu, "noinline")
-            whole.call_function(f"{name}.{number}", "%instance")
-    yield _function(name, whole)
+_WITH_OWN_LINE = (*JUMPS, Opcode.CAL)
 
 
-def _translate(cpu: Processor, steps: Steps) -> None:
-    targets = {step.immediates[0] for _, step in steps if step.opcode in JUMPS}
-    for cpu.position, step in steps:
-        if cpu.position in targets:
-            cpu.label(f"word{cpu.position}")
-            cpu.result, cpu.pointer = None, ""
-        MEANINGS[step.opcode](cpu, step)
-
-
-def _function(name: str, cpu: Processor, attribute: str = "") -> str:
-    head = f"define internal i32 {name}(ptr %instance) nounwind {attribute} {{"
-    return "\n".join([head, *cpu.slots.values(), *cpu.lines, "ret i32 0", "}"])
+def _jumps_back(placed: tuple[int, Step]) -> bool:
+    position, step = placed
+    return step.opcode in JUMPS and step.immediates[0] <= position
 
 
 def _parts(section: Section, steps: Steps, starts: set[int]) -> Iterator[Steps]:
@@ -109,12 +153,5 @@ def _parts(section: Section, steps: Steps, starts: set[int]) -> Iterator[Steps]:
             yield steps[begin:index]
             begin = index
         tied_until = max(tied_until, reach.get(position, 0))
-        depth += _stack_growth(step)
+        depth += step.pushes
     yield steps[begin:]
-
-
-def _stack_growth(step: Step) -> int:
-    if step.opcode is Opcode.MUX:
-        return -step.immediates[0]
-    pops = step.parameter is not None and step.parameter.area is Area.STACK
-    return (step.opcode is Opcode.PUSH) - pops

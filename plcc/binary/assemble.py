@@ -7,7 +7,7 @@ from itertools import accumulate
 from typing import assert_never
 
 from plcc.binary.opcodes import Opcode
-from plcc.binary.program import Program, Section
+from plcc.binary.program import Program, Section, Task
 from plcc.binary.symbols import Symbol
 from plcc.binary.words import Parameter, Step, encode, to_words
 from plcc.diagnostics import Place
@@ -33,6 +33,7 @@ def assemble(unit: il.Unit) -> Program:
         bases=bases,
         symbols=tuple(_symbols(unit, bases)),
         marks=tuple(marks),
+        tasks=tuple(Task(task.name, task.interval_us, len(task.programs)) for task in unit.tasks),
         axes=unit.axes,
         period_us=unit.period_us,
         dialect=unit.dialect,

@@ -7,7 +7,7 @@ from typing import Any
 
 import construct as c
 
-from plcc.binary.program import Program, Section
+from plcc.binary.program import Program, Section, Task
 from plcc.binary.symbols import Symbol
 from plcc.binary.verify import verify
 from plcc.binary.words import MalformedError, to_bytes, to_words
@@ -45,6 +45,7 @@ _BODY = c.Struct(
     symbols=_SYMBOLS,
     names=c.PrefixedArray(_NUMBER, _TEXT),
     marks=_table(_NUMBER, _NUMBER, _NUMBER, _NUMBER, _NUMBER),  # word, file, line, POU, rung
+    tasks=_table(_TEXT, _NUMBER, _NUMBER),  # name, interval, how many programs
     axes=c.PrefixedArray(_NUMBER, _TEXT),
     machine=_TEXT,
     board=_TEXT,
@@ -72,7 +73,7 @@ def dump(program: Program) -> bytes:
         field: getattr(program, field) for field in (*_SAME_IN_BOTH, "sections", "bases", "axes")
     }
     body |= {"words": to_bytes(program.words), "types": table.rows, "symbols": symbols}
-    body |= {"names": list(names), "marks": marks}
+    body |= {"names": list(names), "marks": marks, "tasks": program.tasks}
     return bytes(
         _FILE.build({"covered": {"value": {"version": VERSION, "body": _BODY.build(body)}}})
     )
@@ -115,6 +116,7 @@ def _program(body: Any) -> Program:
             (word, Place(names[file], line, names[pou], rung))
             for word, file, line, pou, rung in body.marks
         ),
+        tasks=tuple(Task(*row) for row in body.tasks),
         axes=tuple(body.axes),
         **{field: body[field] for field in _SAME_IN_BOTH},
     )

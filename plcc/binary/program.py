@@ -9,9 +9,13 @@ from enum import IntEnum
 from functools import cached_property
 from typing import NamedTuple
 
+from plcc.binary.opcodes import Opcode
 from plcc.binary.symbols import Cell, Symbol, SymbolTable
+from plcc.binary.words import Step, decode
 from plcc.diagnostics import Code, Diagnostic, Place
 from plcc.il.types import Scalar
+
+Steps = dict[int, Step]
 
 
 class Section(NamedTuple):
@@ -23,6 +27,12 @@ class Section(NamedTuple):
     instance_size: int
     locals: tuple[int, ...]  # where each local variable starts, then where the last one ends
     in_library: bool
+
+
+class Task(NamedTuple):
+    name: str
+    interval_us: int
+    programs: int  # how many of the calls in plc_scan are its own; tasks come in their order
 
 
 class Fault(IntEnum):
@@ -48,6 +58,7 @@ class Program:
     bases: tuple[int, ...]  # where each static area starts in it
     symbols: tuple[Symbol, ...]
     marks: tuple[tuple[int, Place], ...]  # the first word of each rung or statement
+    tasks: tuple[Task, ...]
     axes: tuple[str, ...]
     period_us: int
     dialect: str
@@ -58,6 +69,19 @@ class Program:
     @cached_property
     def _table(self) -> SymbolTable:
         return SymbolTable(self.symbols)
+
+    @cached_property
+    def steps(self) -> tuple[Steps, ...]:
+        """The instructions of each section, by position."""
+        return tuple(dict(decode(self.words, each.start, each.end)) for each in self.sections)
+
+    @cached_property
+    def callees(self) -> dict[int, set[int]]:
+        """The numbers of the sections that each one calls."""
+        return {
+            number: {step.immediates[0] for step in steps.values() if step.opcode is Opcode.CAL}
+            for number, steps in enumerate(self.steps)
+        }
 
     def cell(self, name: str) -> Cell:
         return self._table.cell(name)

@@ -12,9 +12,9 @@ from plcc.il.types import BOOL, NUMBERED, REFERENCE, Area, Elementary, Number
 MAX_OFFSET = (1 << 24) - 1
 MAX_IMMEDIATES = (1 << 13) - 1
 
-_SHORT = 1 << 24
-_SHORT_OFFSET = (1 << 17) - 1
-_HAS_PARAMETER = 1 << 13
+SHORT = 1 << 24
+SHORT_OFFSET = (1 << 17) - 1
+HAS_PARAMETER = 1 << 13
 _TYPE_NUMBERS = {type: number for number, type in enumerate(NUMBERED)}
 _AREAS = tuple(Area)
 
@@ -42,6 +42,14 @@ class Step(NamedTuple):
     def literal(self) -> Number:
         return self.other.unpack(to_bytes(self.immediates))
 
+    @property
+    def pushes(self) -> int:
+        """How many values it adds to the stack; negative if it takes some."""
+        if self.opcode is Opcode.MUX:
+            return -self.immediates[0]
+        pops = self.parameter is not None and self.parameter.area is Area.STACK
+        return (self.opcode is Opcode.PUSH) - pops
+
 
 def to_words(data: bytes) -> tuple[int, ...]:
     count = (len(data) + 3) // 4
@@ -60,9 +68,9 @@ def encode(step: Step) -> list[int]:
         return [head | types | len(immediates), *immediates]
     area, offset, bit = parameter
     where = area << 4 | (0 if bit is None else 8 | bit)
-    if type is other is BOOL and not immediates and offset <= _SHORT_OFFSET:
-        return [head | _SHORT | where << 17 | offset]
-    return [head | types | _HAS_PARAMETER | len(immediates), where << 24 | offset, *immediates]
+    if type is other is BOOL and not immediates and offset <= SHORT_OFFSET:
+        return [head | SHORT | where << 17 | offset]
+    return [head | types | HAS_PARAMETER | len(immediates), where << 24 | offset, *immediates]
 
 
 def decode(words: Sequence[int], start: int, end: int) -> Iterator[tuple[int, Step]]:
@@ -81,10 +89,10 @@ def decode(words: Sequence[int], start: int, end: int) -> Iterator[tuple[int, St
 def _decode_one(words: Sequence[int], position: int) -> tuple[Step, int]:
     word = words[position]
     opcode = BY_NUMBER[word >> 25]
-    if word & _SHORT:
-        return Step(opcode, BOOL, BOOL, _parameter(word >> 17 & 0x7F, word & _SHORT_OFFSET)), 1
+    if word & SHORT:
+        return Step(opcode, BOOL, BOOL, _parameter(word >> 17 & 0x7F, word & SHORT_OFFSET)), 1
     parameter, first = None, position + 1
-    if word & _HAS_PARAMETER:
+    if word & HAS_PARAMETER:
         parameter, first = _parameter(words[first] >> 24, words[first] & MAX_OFFSET), first + 1
     end = first + (word & MAX_IMMEDIATES)
     types = NUMBERED[word >> 19 & 31], NUMBERED[word >> 14 & 31]

@@ -17,7 +17,10 @@ _SHOWN_AT_MOST = 40
 def run(
     sources: Sources,
     engine: Annotated[
-        Literal["fast", "arm"], Option(help="This computer's own code, or the simulated chip.")
+        Literal["fast", "arm", "arm-interpreted"],
+        Option(
+            help="This computer's own code, or the simulated chip running Thumb-2 or the words."
+        ),
     ] = "fast",
     board: Board = None,
     machine: MachineFile = None,

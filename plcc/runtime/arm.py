@@ -36,11 +36,13 @@ def model_of(board: Board) -> Model:
 
 
 class ArmEngine:
-    def __init__(self, program: Program, machine: Machine, plant: Any) -> None:
+    def __init__(
+        self, program: Program, machine: Machine, plant: Any, interpreted: bool = False
+    ) -> None:
         self._program, self._machine = program, machine
         self._started = False
         self._fault: Diagnostic | None = None
-        self.firmware: Firmware = link(program, machine)
+        self.firmware: Firmware = link(program, machine, interpreted)
         symbols = self.firmware.symbols
 
         image = IntelHex(io.StringIO(self.firmware.hex.decode())).tobinstr(start=FLASH)

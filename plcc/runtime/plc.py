@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from plcc.runtime.axis import Axis
     from plcc.runtime.trace import Recorder
 
-ENGINES = ("fast", "arm")
+ENGINES = ("fast", "arm", "arm-interpreted")
 
 
 class Plc:
@@ -35,7 +35,7 @@ class Plc:
         self._held: dict[int, tuple[Cell, bytes]] = {}  # those that the program may overwrite
         self._recorders: list[Recorder] = []
         self._plant: Any = ()
-        if self.program.axes or engine == "arm":
+        if self.program.axes or engine != "fast":
             from plcc.runtime.axis import make_plant
 
             self._plant = make_plant(self.program, self.machine)
@@ -44,12 +44,12 @@ class Plc:
     def _start(self, engine: str) -> Engine:
         """Each engine is imported only when used: numba alone takes longer than most runs."""
         if engine not in ENGINES:
-            remedy = suggest(engine, ENGINES, f"use {' or '.join(ENGINES)}")
+            remedy = suggest(engine, ENGINES, f"use one of {', '.join(ENGINES)}")
             raise error(Code.UNSUPPORTED, Place(), f"there is no engine {engine!r}", remedy)
-        if engine == "arm":
+        if engine != "fast":
             from plcc.runtime.arm import ArmEngine
 
-            return ArmEngine(self.program, self.machine, self._plant)
+            return ArmEngine(self.program, self.machine, self._plant, engine == "arm-interpreted")
         if self.program.axes:
             from plcc.runtime.fast_axes import FastAxesEngine
 

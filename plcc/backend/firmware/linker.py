@@ -19,10 +19,11 @@ from plcc.machine import Machine
 KIB = 1024
 
 
-def link(program: Program, machine: Machine) -> Firmware:
+def link(program: Program, machine: Machine, interpreted: bool = False) -> Firmware:
     """`program` has been through `machine.configure`."""
     _check_fit(machine.board, 0, len(program.image), 0)  # before any slow work
-    elf = _run_linker(compile_thumb(program), table_script(program, machine), machine.board)
+    code = compile_thumb(program, interpreted)
+    elf = _run_linker(code, table_script(program, machine), machine.board)
     flash, symbols = read_flash(elf), read_symbols(elf)
     addresses = {symbol.name: symbol.address for symbol in symbols}
     depths = stack_depths(flash, symbols)
