@@ -35,12 +35,8 @@ void pins_start(void) {
     // Pulled down, so that a cut wire reads FALSE.
     FOR_EACH(wire, scan_inputs) pins_configure(wire->pin, PIN_PULL_DOWN);
     FOR_EACH(wire, axis_inputs) pins_configure(wire->pin, PIN_PULL_DOWN);
-    // Pulled up, for encoders with open collectors.
-    FOR_EACH(encoder, encoders) {
-        pins_configure(encoder->a, PIN_PULL_UP);
-        pins_configure(encoder->b, PIN_PULL_UP);
-        pins_configure(encoder->index, PIN_PULL_UP);
-    }
+    // For open collectors, and so that a cut wire reads as a drive's alarm.
+    FOR_EACH(pin, pull_ups) pins_configure(*pin, PIN_PULL_UP);
 }
 
 void pins_read(const struct wire *wire, const struct wire *end) {

@@ -34,10 +34,15 @@ struct pwm {
 
 struct encoder {
     struct timer *timer;
-    uint32_t index_channel; // from 0
-    struct pin a, b, index;
-    uint16_t *count, *index_count;
-    uint8_t *index_seen;
+    uint16_t *count;
+};
+
+// An index or probe input, whose rising edge makes an encoder's timer note its count.
+struct capture {
+    struct timer *timer;
+    uint32_t channel; // from 0
+    uint16_t *count;
+    uint8_t *seen;
 };
 
 #define TABLE(type, name) extern const struct type name[], name##_end[]
@@ -49,3 +54,5 @@ TABLE(wire, axis_inputs);
 TABLE(wire, axis_outputs);
 TABLE(pwm, pwms);
 TABLE(encoder, encoders);
+TABLE(capture, captures);
+TABLE(pin, pull_ups);

@@ -1,4 +1,4 @@
-// PWM outputs, and quadrature counters that capture their count at the index pulse.
+// PWM outputs, and quadrature counters that capture their count at an index or probe pulse.
 #include "firmware.h"
 
 enum { OWN_PIN = 1, EIGHT_SAMPLES = 3, HIGH_BELOW_COMPARE = 6, COUNT_EVERY_EDGE = 3 };
@@ -40,7 +40,6 @@ static void start_encoder(const struct encoder *encoder) {
     timer->ARR = UINT16_MAX;
     set_mode(timer, 0, CHANNEL_INPUT);
     set_mode(timer, 1, CHANNEL_INPUT);
-    start_channel(timer, encoder->index_channel, CHANNEL_INPUT);
     timer->SMCR = TIM_SMCR_SMS(COUNT_EVERY_EDGE);
     timer->CR1 = TIM_CR1_CEN;
 }
@@ -48,17 +47,17 @@ static void start_encoder(const struct encoder *encoder) {
 void timers_start(void) {
     FOR_EACH(pwm, pwms) start_pwm(pwm);
     FOR_EACH(encoder, encoders) start_encoder(encoder);
+    FOR_EACH(capture, captures) start_channel(capture->timer, capture->channel, CHANNEL_INPUT);
 }
 
 void timers_read_encoders(void) {
-    FOR_EACH(encoder, encoders) {
-        struct timer *timer = encoder->timer;
-        bool captured = timer->SR & TIM_SR_CC1IF << encoder->index_channel;
-        if (captured) // reading the capture clears its flag
-            *encoder->index_count = (uint16_t)*channel_value(timer, encoder->index_channel);
-        *encoder->index_seen = captured;
-        *encoder->count = (uint16_t)timer->CNT;
+    FOR_EACH(capture, captures) {
+        bool seen = capture->timer->SR & TIM_SR_CC1IF << capture->channel;
+        if (seen) // reading the capture clears its flag
+            *capture->count = (uint16_t)*channel_value(capture->timer, capture->channel);
+        *capture->seen = seen;
     }
+    FOR_EACH(encoder, encoders) *encoder->count = (uint16_t)encoder->timer->CNT;
 }
 
 void timers_write_duties(void) {

@@ -8,7 +8,7 @@ from typing import assert_never
 
 from plcc.binary.opcodes import Opcode
 from plcc.binary.program import Program, Section, Task
-from plcc.binary.symbols import Symbol
+from plcc.binary.symbols import CLOCK, Symbol
 from plcc.binary.words import Parameter, Step, encode, to_words
 from plcc.diagnostics import Place
 from plcc.il import code as il
@@ -54,6 +54,8 @@ def _symbols(unit: il.Unit, bases: tuple[int, ...]) -> Iterator[Symbol]:
                 yield symbol(f"{program.name}.{member.name}", member, start)
     for variable in (*unit.globals, *unit.located):
         yield symbol(variable.name, variable)
+    if unit.clock:
+        yield symbol(CLOCK, unit.clock)
 
 
 class _Reached:

@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from plcc.binary.opcodes import Opcode
-from plcc.binary.symbols import Cell, Symbol, SymbolTable
+from plcc.binary.symbols import CLOCK, Cell, Symbol, SymbolTable
 from plcc.binary.words import Step, decode
 from plcc.diagnostics import Code, Diagnostic, Place
 from plcc.il.types import Scalar
@@ -92,7 +92,7 @@ class Program:
         return tuple(
             Cell(name, type, offset, constant)
             for name, type, offset, constant in self.symbols
-            if isinstance(type, Scalar)
+            if name != CLOCK and isinstance(type, Scalar)
         )
 
     @cached_property

@@ -14,6 +14,7 @@ from plcc.il.code import Literal
 from plcc.il.printer import show_operand
 from plcc.il.types import Array, Enumeration, Kind, Number, Scalar, Struct, Type, stored_as
 
+CLOCK = "__CLOCK"  # the time that timers read, under a name that no program can have
 _STEP = re.compile(r"\.(\w+)|[\[,](-?[0-9]{1,10})(?:\]|(?=,))|(.)", re.DOTALL)
 
 

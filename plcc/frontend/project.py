@@ -45,6 +45,7 @@ def compile_project(paths: Iterable[Path], dialect: str = "") -> tuple[Unit, lis
         globals=tuple(names.globals.checked.values()),
         located=tuple(memory.located.values()),
         tasks=scheduled,
+        clock=library.globals.checked.get("PLC_TIME"),
         axes=tuple(axis.name for axis in axes),
         period_us=tasks.period(scheduled),
         dialect=dialect,

@@ -140,6 +140,7 @@ class Unit:
     globals: tuple[Variable, ...]
     located: tuple[Variable, ...]  # named by address
     tasks: tuple[Task, ...]
+    clock: Variable | None  # the time that timers read, if there are any
     axes: tuple[str, ...]
     period_us: int
     dialect: str

@@ -9,15 +9,17 @@ import msgspec
 
 from plcc.boards import DEFAULT_BOARD, Board, load_board
 from plcc.diagnostics import Code, Place, error, suggest
-from plcc.machine.axis import AxisSettings
+from plcc.machine.axis import AxisSettings, check_settings, config_values, read_settings
+from plcc.machine.axis.model import PWM_HZ
+from plcc.machine.axis.scale import Values
+from plcc.machine.axis.terminals import Pins, read_pins
 from plcc.machine.tables import Table, convert, parse_toml
-from plcc.machine.wiring import AxisPins, AxisWiring, Wiring, wire
+from plcc.machine.wiring import AxisWiring, Wiring, wire
 
 if TYPE_CHECKING:
     from plcc.binary.program import Program
 
 VERSION = 1
-PWM_HZ = 20_000
 
 
 class _TopLevel(msgspec.Struct):
@@ -52,9 +54,7 @@ class Machine:
         values = {
             f"{axis}.{member}": value
             for axis in program.axes
-            for member, value in self.axis_settings(axis)
-            .initial_values(self.pwm_period, self.place)
-            .items()
+            for member, value in self._axis_values(self._name_in_file(axis)).items()
         }
         declared = {axis.upper() for axis in program.axes}
         for name in self.axes:
@@ -76,6 +76,12 @@ class Machine:
             for address in program.located
             if address.startswith(("%I", "%Q")) and address not in self.wiring.addresses
         ]
+
+    def _axis_values(self, name: str) -> Values:
+        axis, pins = self.axes[name], self.wiring.axes[name].pins
+        check_settings(name, axis, self.place)
+        values = config_values(name, axis, self.pwm_period, self.place)
+        return values | {"Config.HasProbe": "probe" in pins}
 
     def _name_in_file(self, axis: str) -> str:
         for name in self.axes:
@@ -119,9 +125,9 @@ def _clock_hz(mhz: float | None, board: Board, place: Place) -> int:
     return int(mhz) * 1_000_000
 
 
-def _read_axes(tables: Table, place: Place) -> tuple[dict[str, AxisSettings], dict[str, AxisPins]]:
+def _read_axes(tables: Table, place: Place) -> tuple[dict[str, AxisSettings], dict[str, Pins]]:
     settings: dict[str, AxisSettings] = {}
-    pins: dict[str, AxisPins] = {}
+    pins: dict[str, Pins] = {}
     for name, table in tables.items():
         if not isinstance(table, dict):
             cause = f"[axis] has the setting {name}, which belongs to no axis"
@@ -129,6 +135,6 @@ def _read_axes(tables: Table, place: Place) -> tuple[dict[str, AxisSettings], di
         if [other.upper() for other in tables].count(name.upper()) > 1:
             cause = f"axis {name} is described twice, in different letter case"
             raise error(Code.MACHINE, place, cause, "spell it one way in all its headings")
-        settings[name] = convert(table, AxisSettings, f"axis.{name}", place, apart="pins")
-        pins[name] = convert(table.get("pins", {}), AxisPins, f"axis.{name}.pins", place)
+        settings[name] = read_settings(name, table, place)
+        pins[name] = read_pins(name, table.get("pins", {}), settings[name], place)
     return settings, pins

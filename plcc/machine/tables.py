@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 import tomllib
-from typing import Any, TypeVar
+from collections.abc import Iterator
+from typing import Any, TypeVar, get_args
 
 import msgspec
 
@@ -33,14 +34,22 @@ def parse_toml(text: str, place: Place) -> Table:
         raise error(Code.MACHINE, place, f"this is not valid TOML: {problem}", remedy) from None
 
 
-def convert(table: object, settings: type[S], section: str, place: Place, apart: str = "") -> S:
+def convert(
+    table: object,
+    settings: type[S],
+    section: str,
+    place: Place,
+    apart: tuple[str, ...] = (),
+    if_missing: str = "add what it lacks",
+) -> S:
     """`table` as `settings`. `section` is its dotted name in the file, or "" at the top.
 
-    `apart` is a key that is allowed there, but that the caller reads.
+    `apart` are keys that are allowed there, but that the caller reads.
     """
     if isinstance(table, dict):
-        table = {key: value for key, value in table.items() if not apart or key != apart}
-        _check_keys(table, settings, section, place, apart)
+        table = {key: value for key, value in table.items() if key not in apart}
+        if gaps := list(_check_keys(table, settings, section, place, apart)):
+            raise error(Code.MACHINE, place, "; ".join(gaps), if_missing)
     try:
         return msgspec.convert(table, settings)
     except msgspec.ValidationError as problem:
@@ -52,18 +61,25 @@ def convert(table: object, settings: type[S], section: str, place: Place, apart:
 
 
 def _check_keys(
-    table: Table, settings: type[msgspec.Struct], section: str, place: Place, apart: str = ""
-) -> None:
+    table: Table, settings: Any, section: str, place: Place, apart: tuple[str, ...] = ()
+) -> Iterator[str]:
+    """Refuses an unknown key, and says what each table lacks."""
     fields = {field.encode_name: field for field in msgspec.structs.fields(settings)}
     where = f"[{section}]" if section else "the top level"
-    for key, value in table.items():
+    for key in table:
         if key not in fields:
-            known = [*fields, apart] if apart else [*fields]
+            known = [*fields, *apart]
             remedy = suggest(key, known, f"the keys there are {', '.join(known)}")
             raise error(Code.MACHINE, place, f"{where} has an unknown key, {key}", remedy)
-        inner = fields[key].type
-        if isinstance(value, dict) and hasattr(inner, "__struct_fields__"):
-            _check_keys(value, inner, f"{section}.{key}".lstrip("."), place)
-    if missing := [key for key, field in fields.items() if field.required and key not in table]:
-        keys = ", ".join(missing)
-        raise error(Code.MACHINE, place, f"{where} lacks {keys}", f"add {keys} to {where}")
+    inner = {
+        key: kind
+        for key, field in fields.items()
+        for kind in (field.type, *get_args(field.type))
+        if hasattr(kind, "__struct_fields__")
+    }
+    absent = [key for key, field in fields.items() if field.required and key not in table]
+    if missing := [key for key in absent if key not in inner]:
+        yield f"{where} lacks {', '.join(missing)}"
+    for key, kind in inner.items():
+        if key in absent or isinstance(table.get(key), dict):
+            yield from _check_keys(table.get(key, {}), kind, f"{section}.{key}".lstrip("."), place)

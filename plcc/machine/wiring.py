@@ -5,33 +5,13 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import msgspec
-
 from plcc.boards import Board
-from plcc.diagnostics import Code, Place, PlccError, error
+from plcc.diagnostics import Code, Place, error
 from plcc.il.address import parse_address
+from plcc.machine.axis.terminals import CAPTURED, COUNTED, OUTPUTS, Pins
 from plcc.machine.tables import Table
 
 NO_PIN = "none"
-AXIS_OUTPUTS = ("pwm", "direction", "enable", "brake")
-
-
-class AxisPins(msgspec.Struct, frozen=True):
-    """An [axis.X.pins] table."""
-
-    pwm: str
-    direction: str
-    enable: str
-    encoder_a: str
-    encoder_b: str
-    index: str
-    home: str
-    limit1_negative: str
-    limit1_positive: str
-    limit2_negative: str
-    limit2_positive: str
-    brake: str | None = None
-    release: str | None = None
 
 
 class Channel(NamedTuple):
@@ -41,9 +21,8 @@ class Channel(NamedTuple):
 
 @dataclass(frozen=True)
 class AxisWiring:
-    pins: dict[str, str]  # key of AxisPins -> pin; an unwired terminal is left out
-    pwm: Channel
-    index: Channel  # channels 1 and 2 of the same timer count the encoder
+    pins: Pins
+    channels: dict[str, Channel]  # of the terminals that a timer serves
 
 
 @dataclass(frozen=True)
@@ -52,7 +31,7 @@ class Wiring:
     axes: dict[str, AxisWiring]
 
 
-def wire(board: Board, addresses: Table, axes: dict[str, AxisPins], place: Place) -> Wiring:
+def wire(board: Board, addresses: Table, axes: dict[str, Pins], place: Place) -> Wiring:
     """Hand out the pins that the file asks for, then the board's defaults that are still free."""
     pins = _Pins(board, place)
     axis_pins = {name: pins.take_for_axis(name, table) for name, table in axes.items()}
@@ -60,11 +39,11 @@ def wire(board: Board, addresses: Table, axes: dict[str, AxisPins], place: Place
     defaults = {address: pin for address, pin in board.default_pins.items() if pin not in pins.uses}
 
     timers = _Timers(board, place)
-    indexes = {name: timers.take_encoder(name, table) for name, table in axis_pins.items()}
+    inputs = {name: timers.take_encoder(name, table) for name, table in axis_pins.items()}
     return Wiring(
         {address: pin for address, pin in (defaults | assigned).items() if pin},
         {
-            name: AxisWiring(table, timers.take_pwm(name, table["pwm"]), indexes[name])
+            name: AxisWiring(table, inputs[name] | timers.take_output(name, table))
             for name, table in axis_pins.items()
         },
     )
@@ -77,11 +56,10 @@ class _Pins:
         self.board, self.place = board, place
         self.uses: dict[str, str] = {}
 
-    def take_for_axis(self, name: str, table: AxisPins) -> dict[str, str]:
+    def take_for_axis(self, name: str, table: Pins) -> Pins:
         return {
-            key: self._take(text, f"axis.{name}.pins.{key}", output=key in AXIS_OUTPUTS)
-            for key, text in msgspec.structs.asdict(table).items()
-            if text is not None
+            key: self._take(text, f"axis.{name}.pins.{key}", output=key in OUTPUTS)
+            for key, text in table.items()
         }
 
     def take_for_addresses(self, table: Table) -> dict[str, str | None]:
@@ -120,45 +98,51 @@ class _Pins:
 
 
 class _Timers:
-    """An encoder needs a whole timer; PWM outputs can share one."""
+    """An encoder or a step output needs a whole timer; PWM outputs can share one."""
 
     def __init__(self, board: Board, place: Place) -> None:
         self.place = place
         self.timers = board.timers
         self.reserved = board.reserved
-        self.encoders: dict[str, str] = {}  # timer -> axis
+        self.uses: dict[str, str] = {}  # timer -> what it does
+        self.shared: set[str] = set()
 
-    def take_encoder(self, axis: str, pins: dict[str, str]) -> Channel:
-        a, b, index = pins["encoder_a"], pins["encoder_b"], pins["index"]
-        for timer, channels in self.timers.items():
-            if (a, b) == channels[:2] and index in channels[2:]:
-                self.encoders[timer] = axis
-                return Channel(timer, channels.index(index) + 1)
+    def take_encoder(self, axis: str, pins: Pins) -> dict[str, Channel]:
+        wanted = {key: pins[key] for key in (*COUNTED, *CAPTURED) if key in pins}
+        if not wanted:
+            return {}
+        a, b, *captured = wanted.values()
+        # From the last, since TIM5 has the pins of TIM2 and leaves that free for an output.
+        for timer, channels in reversed(self.timers.items()):
+            if (a, b) == channels[:2] and set(captured) <= set(channels[2:]):
+                self.uses[timer] = f"counts the encoder of axis {axis}"
+                return {key: self._channel(timer, pin) for key, pin in wanted.items()}
         choices = dict.fromkeys(
             f"{first}, {second} and {third} or {fourth}"
             for first, second, third, fourth in self.timers.values()
             if self.reserved.keys().isdisjoint((first, second, third, fourth))
         )
         cause = (
-            f"axis {axis} has encoder_a on {a}, encoder_b on {b} and index on {index}, "
+            f"axis {axis} has {', '.join(f'{key} on {pin}' for key, pin in wanted.items())}, "
             "which are not channels 1, 2 and 3 or 4 of one timer"
         )
         raise error(Code.PIN, self.place, cause, f"use, in this order: {'; or '.join(choices)}")
 
-    def take_pwm(self, axis: str, pin: str) -> Channel:
-        candidates = [timer for timer, channels in self.timers.items() if pin in channels]
-        for timer in candidates:
-            if timer not in self.encoders:
-                return Channel(timer, self.timers[timer].index(pin) + 1)
-        if not candidates:
-            raise self._no_pwm(f"axis {axis} has pwm on {pin}, which no timer drives")
-        timer = candidates[0]
-        raise self._no_pwm(
-            f"axis {axis} has pwm on {pin}, "
-            f"but its timer {timer} counts the encoder of axis {self.encoders[timer]}"
-        )
+    def take_output(self, axis: str, pins: Pins) -> dict[str, Channel]:
+        key = "pwm" if "pwm" in pins else "step"
+        pin, sharing = pins[key], self.shared if key == "pwm" else set()
+        free = [timer for timer in self.timers if timer in sharing or timer not in self.uses]
+        for timer in free:
+            if pin in self.timers[timer]:
+                self.uses[timer] = f"makes the {key} output of axis {axis}"
+                sharing.add(timer)
+                return {key: self._channel(timer, pin)}
+        busy = [f"{timer} {use}" for timer, use in self.uses.items() if pin in self.timers[timer]]
+        reason = f"but its timer {' and '.join(busy)}" if busy else "which no timer drives"
+        choices = [pin for timer in free for pin in self.timers[timer] if pin not in self.reserved]
+        remedy = f"put {key} on one of {', '.join(dict.fromkeys(choices))}"
+        cause = f"axis {axis} has {key} on {pin}, {reason}"
+        raise error(Code.PIN, self.place, cause, remedy if choices else "use a larger board")
 
-    def _no_pwm(self, cause: str) -> PlccError:
-        free = (channels for timer, channels in self.timers.items() if timer not in self.encoders)
-        pins = dict.fromkeys(pin for row in free for pin in row if pin not in self.reserved)
-        return error(Code.PIN, self.place, cause, f"put pwm on one of {', '.join(pins)}")
+    def _channel(self, timer: str, pin: str) -> Channel:
+        return Channel(timer, self.timers[timer].index(pin) + 1)

@@ -17,14 +17,15 @@ from simulator.plant import Record, advance
 from simulator.plant.record import TICK
 
 _IO_MEMBERS = (
-    *("Count", "IndexCount", "IndexSeen", "Home", "Release"),
+    *("Count", "IndexCount", "IndexSeen", "ProbeCount", "ProbeSeen", "Home", "Release", "Alarm"),
     *("Limit1Negative", "Limit1Positive", "Limit2Negative", "Limit2Positive"),
     *("Duty", "Reverse", "Enable", "BrakeOpen"),
 )
+_OPTIONAL = ("brake", "release", "alarm", "home", "index", "probe")
 # Stands in for an axis's pins and timers. Each member of its Io has its offset in PLC memory here.
 _CABLE = np.dtype(
-    [(name, np.int64) for name in (*_IO_MEMBERS, "pwm_period", "index_pulses")]
-    + [("has_brake", bool), ("has_release", bool)],
+    [(name, np.int64) for name in (*_IO_MEMBERS, "pwm_period", "index_pulses", "probe_pulses")]
+    + [(f"has_{terminal}", bool) for terminal in _OPTIONAL],
     align=True,
 )
 
@@ -36,8 +37,8 @@ class FastAxesEngine(FastEngine):
         for cable, axis in zip(cables, program.axes, strict=True):
             for member in _IO_MEMBERS:
                 cable[member] = program.cell(f"{axis}.Io.{member}").offset
-            pins = machine.axis_wiring(axis).pins
-            cable["has_brake"], cable["has_release"] = "brake" in pins, "release" in pins
+            for terminal in _OPTIONAL:
+                cable[f"has_{terminal}"] = terminal in machine.axis_wiring(axis).pins
             cable["pwm_period"] = machine.pwm_period
         self._rig = (np.frombuffer(self.memory, np.uint8), plant, cables)
         self._entries = [self.code.address(f"plc_{name}") for name in ("scan", "servo", "exchange")]
@@ -70,10 +71,13 @@ def _put_word(memory: Any, offset: int, value: int) -> None:
 @inner
 def _read_inputs(memory: Any, axis: Record, cable: Record) -> None:
     _put_word(memory, cable.Count, axis.count)
-    _put_word(memory, cable.IndexCount, axis.index_count)
-    memory[cable.IndexSeen] = axis.index_pulses != cable.index_pulses
-    cable.index_pulses = axis.index_pulses
-    memory[cable.Home] = axis.home
+    _put_word(memory, cable.IndexCount, axis.index_count * cable.has_index)
+    _put_word(memory, cable.ProbeCount, axis.probe_count * cable.has_probe)
+    memory[cable.IndexSeen] = axis.index_pulses != cable.index_pulses and cable.has_index
+    memory[cable.ProbeSeen] = axis.probe_pulses != cable.probe_pulses and cable.has_probe
+    cable.index_pulses, cable.probe_pulses = axis.index_pulses, axis.probe_pulses
+    memory[cable.Home] = axis.home and cable.has_home
+    memory[cable.Alarm] = axis.alarm and cable.has_alarm
     memory[cable.Release] = axis.release and cable.has_release
     memory[cable.Limit1Negative] = axis.limit1_negative
     memory[cable.Limit1Positive] = axis.limit1_positive

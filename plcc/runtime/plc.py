@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import math
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from datetime import timedelta
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, SupportsFloat
 
-from plcc.binary.symbols import Cell
+from plcc.binary.symbols import CLOCK, Cell
 from plcc.diagnostics import Code, Place, error, suggest
 from plcc.il.types import TIME, Area, Enumeration
+from plcc.machine.axis.scale import POSITION
 from plcc.runtime.engine import Engine, Stats
 from plcc.toolchain import Project
 
@@ -131,6 +132,15 @@ class Plc:
             if self.scans >= last:
                 raise TimeoutError(f"the condition did not hold within {timeout:g} simulated s")
             self.scan()
+
+    def preset(self, uptime: float = 0, counts: Mapping[str, int] | None = None) -> None:
+        """Start as if the PLC had run for `uptime` seconds, and each axis had come `counts` far."""
+        if self.scans:
+            raise error(Code.RANGE, Place(), "the PLC is running", "preset before the first scan")
+        if any(symbol.name == CLOCK for symbol in self.program.symbols):
+            self[CLOCK] = uptime * 1000
+        for axis, count in (counts or {}).items():
+            self[f"{axis}.Servo.Encoder.Position"] = count * POSITION
 
     def stats(self) -> Stats:
         """Mean and most cycles and instructions in a scan so far, on the `arm` engine."""

@@ -1,7 +1,19 @@
-"""A servo axis behind its terminals: drive, motor, screw, carriage, encoder and switches."""
+"""An axis behind its terminals: drive, motor, screw, carriage, encoder, switches and probe."""
 
 from simulator.plant.axis import advance, place
-from simulator.plant.faults import FAULTS, set_fault
-from simulator.plant.record import AXIS, SWITCHES, Record
+from simulator.plant.drive import take_pulses
+from simulator.plant.faults import FAULTS, Fault, any_has
+from simulator.plant.record import AXIS, SWITCHES, TICK, Record
 
-__all__ = ["AXIS", "FAULTS", "SWITCHES", "Record", "advance", "place", "set_fault"]
+__all__ = [
+    "AXIS",
+    "FAULTS",
+    "SWITCHES",
+    "TICK",
+    "Fault",
+    "Record",
+    "advance",
+    "any_has",
+    "place",
+    "take_pulses",
+]

@@ -6,6 +6,7 @@ Everything is referred to the carriage's line of travel: mm, mm/s, N, and N per 
 import math
 
 from simulator.jit import inline, inner
+from simulator.plant.faults import Fault, has
 from simulator.plant.record import TICK, Record
 
 STEPS = 20
@@ -23,7 +24,7 @@ def _slide(momentum: float, at_rest: bool, friction: float, breakaway: float) ->
 @inline
 def _obstruct(axis: Record, position: float, velocity: float) -> float:
     """The carriage's velocity once a jam and the mechanical stops have had their say."""
-    if axis.jam:
+    if has(axis, Fault.JAM):
         return 0.0
     if axis.stop_negative <= position + velocity * STEP <= axis.stop_positive:
         return velocity
@@ -33,8 +34,11 @@ def _obstruct(axis: Record, position: float, velocity: float) -> float:
 
 
 @inner
-def turn(axis: Record, voltage: float, current_limit: float) -> None:
-    """One tick with this voltage on the winding. An open winding has a current limit of 0."""
+def turn(axis: Record, voltage: float, current_limit: float, steered: bool, travel: float) -> None:
+    """One tick with this voltage on the winding. An open winding has a current limit of 0.
+
+    If `steered`, a step drive's own loop has up to this voltage, and its target moves by `travel`.
+    """
     radians = 2 * math.pi / axis.lead  # per mm
     newtons = 1000 * radians  # per Nm
     back_emf = axis.torque_constant * radians
@@ -47,11 +51,23 @@ def turn(axis: Record, voltage: float, current_limit: float) -> None:
     conductance = 1 / axis.resistance
     lag = math.exp(-STEP * axis.resistance / axis.inductance)
     play = axis.backlash / 2
+    supply, most_force = voltage, thrust * current_limit
+    # A step drive wants a speed of its position error over its lag, and a PI loop gives it.
+    agility = 4 / axis.lag if steered else 0.0
+    stiffness = min((rotor + carriage) * agility, rotor / (2 * STEP))
 
     current = axis.current
     screw, screw_velocity = axis.screw_position, axis.screw_velocity
     position, velocity = axis.position, axis.velocity
     for _ in range(STEPS):
+        if steered:
+            axis.target += travel / STEPS
+            push = stiffness * ((axis.target - screw) / axis.lag - screw_velocity)
+            if abs(push + axis.holding_force) < most_force:
+                axis.holding_force += push * stiffness * per_both / 8 * STEP
+            wanted = ((push + axis.holding_force) / thrust - current * lag) / (1 - lag)
+            voltage = wanted * axis.resistance + back_emf * screw_velocity
+            voltage = min(max(voltage, -supply), supply)
         settled = (voltage - back_emf * screw_velocity) * conductance
         current = min(max(settled + (current - settled) * lag, -current_limit), current_limit)
         driving = rotor * screw_velocity + (thrust * current - viscous * screw_velocity) * STEP

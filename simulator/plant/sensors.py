@@ -1,10 +1,11 @@
-"""The encoder on the screw and the switches along the carriage's way."""
+"""The encoder on the screw, and the probe and switches along the carriage's way."""
 
 import math
 
 import numpy as np
 
 from simulator.jit import inner, jit
+from simulator.plant.faults import Fault, has, passed, share
 from simulator.plant.record import (
     HOME,
     LIMIT1_NEGATIVE,
@@ -34,22 +35,48 @@ def line_at(axis: Record, screw_position: float) -> int:
 def read_encoder(axis: Record) -> None:
     line = line_at(axis, axis.screw_position)
     moved, axis.encoder_line = line - axis.encoder_line, line
-    if moved == 0 or axis.encoder_frozen:
+    if moved == 0 or has(axis, Fault.ENCODER_FROZEN):
         return
-    sense = -1 if axis.encoder_reversed else 1
-    axis.count += sense * moved
     direction = 1 if moved > 0 else -1
-    past_index = direction * (line - line_at(axis, axis.index)) % axis.counts_per_turn
-    if past_index < abs(moved) and not axis.index_missing:
-        axis.index_pulses += 1 + (abs(moved) - past_index - 1) // axis.counts_per_turn
-        axis.index_count = axis.count - sense * direction * past_index
+    sense = -direction if has(axis, Fault.ENCODER_REVERSED) else direction
+    axis.counts_dropped += abs(moved) * share(axis, Fault.ENCODER_DROPPING)
+    dropped = int(axis.counts_dropped)
+    axis.counts_dropped -= dropped
+    axis.count += sense * (abs(moved) - dropped)
+
+    spacing = axis.counts_per_turn // (2 if has(axis, Fault.INDEX_DOUBLED) else 1)
+    past_index = direction * (line - line_at(axis, axis.index)) % spacing
+    if past_index < abs(moved) and not has(axis, Fault.INDEX_MISSING):
+        axis.index_pulses += 1 + (abs(moved) - past_index - 1) // spacing
+        axis.index_count = axis.count - sense * past_index
+
+
+@inner
+def read_probe(axis: Record, start: float, start_count: int) -> None:
+    """Each mark triggers the probe once, as the carriage comes over it from `start`."""
+    for n in range(axis.probe_marks_left - 1, -1, -1):
+        mark = axis.probe_marks[n]
+        if passed(mark, start, axis.position):
+            part = (mark - start) / (axis.position - start) if mark != start else 0.0
+            axis.probe_count = start_count + round(part * (axis.count - start_count))
+            axis.probe_pulses += 1
+            axis.probe_marks_left -= 1
+            axis.probe_marks[n] = axis.probe_marks[axis.probe_marks_left]
+
+
+@inner
+def on_cam(axis: Record, switch: int, reach: float) -> bool:
+    position, start = axis.position, axis.cam_from[switch] - reach
+    if switch == HOME and axis.cam_period:
+        position = start + (position - start) % axis.cam_period
+    return bool(start <= position <= axis.cam_to[switch] + reach)
 
 
 @inner
 def _level(axis: Record, switch: int) -> bool:
     """Move one switch on by a tick, and give the level on its wire."""
     reach = axis.edge_shift[switch] + (axis.hysteresis if axis.pressed[switch] else 0.0)
-    pressed = axis.cam_from[switch] - reach <= axis.position <= axis.cam_to[switch] + reach
+    pressed = on_cam(axis, switch, reach)
     if pressed != axis.pressed[switch]:
         axis.pressed[switch] = pressed
         axis.bounce_left[switch] = axis.bounce
@@ -59,13 +86,19 @@ def _level(axis: Record, switch: int) -> bool:
         axis.bounce_left[switch] -= TICK
         pressed = _uniform(axis) > 0.0
     closed = pressed == (switch == HOME)
-    return bool(axis.bridged[switch] or (closed and not axis.cut[switch]))
+    if has(axis, Fault.HOME_NOISY, switch):
+        closed ^= abs(_uniform(axis)) < share(axis, Fault.HOME_NOISY, switch)
+    cut = has(axis, Fault.HOME_CUT, switch)
+    return bool(has(axis, Fault.HOME_BRIDGED, switch) or (closed and not cut))
 
 
-@jit()
+@jit(_nrt=False)
 def read_switches(axis: Record) -> None:
     axis.home = _level(axis, HOME)
-    axis.limit1_negative = _level(axis, LIMIT1_NEGATIVE)
-    axis.limit1_positive = _level(axis, LIMIT1_POSITIVE)
-    axis.limit2_negative = _level(axis, LIMIT2_NEGATIVE)
-    axis.limit2_positive = _level(axis, LIMIT2_POSITIVE)
+    low, high = _level(axis, LIMIT1_NEGATIVE), _level(axis, LIMIT1_POSITIVE)
+    swapped = has(axis, Fault.LIMIT1_SWAPPED)
+    axis.limit1_negative, axis.limit1_positive = (high, low) if swapped else (low, high)
+    low, high = _level(axis, LIMIT2_NEGATIVE), _level(axis, LIMIT2_POSITIVE)
+    swapped = has(axis, Fault.LIMIT2_SWAPPED)
+    axis.limit2_negative, axis.limit2_positive = (high, low) if swapped else (low, high)
+    axis.alarm = axis.overloaded or has(axis, Fault.DRIVE_ALARM)

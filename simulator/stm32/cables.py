@@ -7,9 +7,10 @@ from typing import Any
 from simulator.jit import inline, inner
 from simulator.plant import advance
 from simulator.stm32 import gpio, timers
-from simulator.stm32.state import NO_PIN, Cable, Chip
+from simulator.stm32.state import HELD_HIGH, HELD_LOW, LEFT_OPEN, NO_PIN, Cable, Chip
 
 STEPS_PER_SECOND = 1000
+TERMINALS = [name for name in Cable.__annotations__ if not name.startswith("seen_")]
 
 
 @inner
@@ -36,28 +37,41 @@ def _drive(chip: Chip, cable: Cable, axis: Any) -> None:
 
 
 @inline
+def _hold(chip: Chip, pin: int, closed: bool, level: int) -> None:
+    if pin != NO_PIN:
+        chip.held[pin] = level if closed else LEFT_OPEN
+
+
+@inline
 def _sense_switches(chip: Chip, cable: Cable, axis: Any) -> None:
-    chip.closed[cable.home] = axis.home
-    chip.closed[cable.limit1_negative] = axis.limit1_negative
-    chip.closed[cable.limit1_positive] = axis.limit1_positive
-    chip.closed[cable.limit2_negative] = axis.limit2_negative
-    chip.closed[cable.limit2_positive] = axis.limit2_positive
-    if cable.release != NO_PIN:
-        chip.closed[cable.release] = axis.release
+    _hold(chip, cable.home, axis.home, HELD_HIGH)
+    _hold(chip, cable.limit1_negative, axis.limit1_negative, HELD_HIGH)
+    _hold(chip, cable.limit1_positive, axis.limit1_positive, HELD_HIGH)
+    _hold(chip, cable.limit2_negative, axis.limit2_negative, HELD_HIGH)
+    _hold(chip, cable.limit2_positive, axis.limit2_positive, HELD_HIGH)
+    _hold(chip, cable.release, axis.release, HELD_HIGH)
+    _hold(chip, cable.alarm, not axis.alarm, HELD_LOW)
 
 
 @inline
 def _sense_encoder(chip: Chip, cable: Cable, axis: Any) -> None:
-    """Replays the step's movement to every timer: up to the index, the index, then the rest."""
-    pulsed = axis.index_pulses != cable.seen_index_pulses and gpio.is_input(chip, cable.index)
-    midway = axis.index_count if pulsed else axis.count
+    """Replays the step's movement: up to each pulse that is captured, and then the rest."""
+    if axis.index_pulses != cable.seen_index_pulses:
+        _count_to(chip, cable, axis.index_count, cable.index)
+    if axis.probe_pulses != cable.seen_probe_pulses:
+        _count_to(chip, cable, axis.probe_count, cable.probe)
+    if axis.count != cable.seen_count:
+        _count_to(chip, cable, axis.count, NO_PIN)
+    cable.seen_index_pulses, cable.seen_probe_pulses = axis.index_pulses, axis.probe_pulses
+
+
+@inner
+def _count_to(chip: Chip, cable: Cable, count: int, pulsed_pin: int) -> None:
     connected = gpio.is_input(chip, cable.encoder_a) and gpio.is_input(chip, cable.encoder_b)
     for n in range(chip.timer_count):
         timer = chip.units[chip.timers[n]]
         sense = connected * timers.counting_sense(chip, timer, cable.encoder_a, cable.encoder_b)
-        timers.count(chip, timer, sense * (midway - cable.seen_count))
-        if pulsed:
-            timers.capture(chip, timer, cable.index)
-        timers.count(chip, timer, sense * (axis.count - midway))
-    cable.seen_count = axis.count
-    cable.seen_index_pulses = axis.index_pulses
+        timers.count(chip, timer, sense * (count - cable.seen_count))
+        if gpio.is_input(chip, pulsed_pin):
+            timers.capture(chip, timer, pulsed_pin)
+    cable.seen_count = count

@@ -10,7 +10,7 @@ import numpy as np
 from simulator.cortexm import FLASH, NEVER, NOWHERE, CortexM3, Stop
 from simulator.cortexm.state import HARD_FAULT, NMI
 from simulator.stm32 import afio, flash, gpio, rcc, timers
-from simulator.stm32.cables import STEPS_PER_SECOND
+from simulator.stm32.cables import STEPS_PER_SECOND, TERMINALS
 from simulator.stm32.loop import run
 from simulator.stm32.problems import ChipError, describe
 from simulator.stm32.state import CHIP, NO_PIN, NOT_MODELLED, Chip, Design, get, put, unit_at
@@ -45,11 +45,12 @@ class Stm32:
         self._chip: Chip = self.state.view(np.recarray)[0]
         self._chip.crystal_hz, self._chip.max_hz = model.crystal_hz, model.max_hz
         self._chip.clock_hz, self._chip.plant_cycle = rcc.INTERNAL_HZ, NEVER
-        self._closed = self.state["closed"][0].data
+        self._held = self.state["held"][0].data
         self._peripherals: dict[int, tuple[str, Design]] = {}
         self._fit_peripherals(model)
         for n, pins in enumerate(cables):
-            self._chip.cables[n].brake = self._chip.cables[n].release = NO_PIN
+            for terminal in TERMINALS:
+                self.state["cables"][terminal][0, n] = NO_PIN
             for terminal, pin in pins.items():
                 self.state["cables"][terminal][0, n] = gpio.pin_number(pin)
 
@@ -65,7 +66,7 @@ class Stm32:
 
     def set_switch(self, pin: str, closed: bool) -> None:
         """A closed switch holds the pin high. An open one leaves it to the chip's pull."""
-        self._closed[gpio.pin_number(pin)] = closed
+        self._held[gpio.pin_number(pin)] = closed
 
     def level(self, pin: str) -> float:
         """The share of the time for which the chip drives the pin high."""

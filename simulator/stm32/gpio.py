@@ -57,7 +57,7 @@ def level(chip: Chip, pin: int) -> float:
 
 @inline
 def is_input(chip: Chip, pin: int) -> bool:
-    return _mode(chip, pin) in (FLOATING, PULLED)
+    return pin != NO_PIN and _mode(chip, pin) in (FLOATING, PULLED)
 
 
 @inner
@@ -68,7 +68,7 @@ def read_inputs(chip: Chip, port: Unit) -> int:
     for pin in range(first, first + 16):
         mode = _mode(chip, pin)
         if mode == PULLED:
-            high = chip.closed[pin] | _output_bit(chip, pin) == 1
+            high = chip.held[pin] + _output_bit(chip, pin) > 0
         else:
             high = level(chip, pin) > 0.5 if mode & OUTPUT else mode != ANALOGUE
         levels |= high << pin - first

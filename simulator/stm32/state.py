@@ -18,6 +18,7 @@ MAX_TIMERS = 6
 PINS = 5 * 16  # a pin is 16 * port + number
 NO_PIN = -1
 NOT_MODELLED = -1
+HELD_LOW, LEFT_OPEN, HELD_HIGH = -1, 0, 1
 
 
 class Kind(IntEnum):
@@ -55,20 +56,24 @@ class Cable:
     """The pin of each terminal of an axis, and how much of its movement the chip has seen."""
 
     pwm: int
+    step: int
     direction: int
     enable: int
     brake: int
     encoder_a: int
     encoder_b: int
     index: int
+    probe: int
     home: int
     limit1_negative: int
     limit1_positive: int
     limit2_negative: int
     limit2_positive: int
     release: int
+    alarm: int
     seen_count: int
     seen_index_pulses: int
+    seen_probe_pulses: int
 
 
 class Chip:
@@ -76,7 +81,7 @@ class Chip:
     timers: Annotated[list[int], MAX_TIMERS]  # indexes into units
     timer_count: int
     cables: Annotated[list[Cable], MAX_AXES]
-    closed: Annotated[list[Int8], PINS]  # a switch holds the pin high; otherwise it is left open
+    held: Annotated[list[Int8], PINS]  # what the wiring does to each pin
 
     crystal_hz: int  # 0 if dead
     max_hz: int

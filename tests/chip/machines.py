@@ -1,5 +1,10 @@
 """machine.toml text for the tests."""
 
+import tomllib
+
+from plcc.diagnostics import Place
+from plcc.machine.axis import read_settings
+
 AXIS_PINS = {
     "pwm": "PA8",
     "direction": "PB12",
@@ -17,10 +22,15 @@ AXIS_PINS = {
 }
 
 
-def axis_table(name="X", **changes):
+def reference(changes=""):
+    """The reference axis's settings, with these lines of TOML over them."""
+    return read_settings("X", tomllib.loads(f"preset = 'reference'\n{changes}"), Place())
+
+
+def axis_table(name="X", settings="", **changes):
     """The reference axis on the Blue Pill. A change to None leaves that key out."""
     lines = (f'{key} = "{pin}"\n' for key, pin in (AXIS_PINS | changes).items() if pin)
-    return f"[axis.{name}.pins]\n{''.join(lines)}"
+    return f"[axis.{name}]\npreset = 'reference'\n{settings}\n[axis.{name}.pins]\n{''.join(lines)}"
 
 
 def further_axis_table(name, pwm, encoder, first_free):

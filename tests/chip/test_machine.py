@@ -59,18 +59,18 @@ def test_none_takes_the_pin_from_an_address():
 def test_addresses_pins_and_axis_names_ignore_case():
     machine = parse('[pins]\n"%i0.1" = " pc13"\n' + axis_table("lift", pwm="pa8"))
     assert machine.wiring.addresses["%IX0.1"] == "PC13"
-    assert machine.axis_wiring("LIFT").pwm == ("TIM1", 1)
+    assert machine.axis_wiring("LIFT").channels["pwm"] == ("TIM1", 1)
 
 
 def test_two_axes_share_a_pwm_timer_but_each_counts_on_its_own():
     second = further_axis_table("Y", "PA11", ("PA6", "PA7", "PB1"), "PD0")
     wiring = parse(axis_table() + second, "stm32f103vc").wiring.axes["Y"]
-    assert (wiring.pwm, wiring.index) == (("TIM1", 4), ("TIM3", 4))
+    assert (wiring.channels["pwm"], wiring.channels["index"]) == (("TIM1", 4), ("TIM3", 4))
 
 
 def test_pwm_moves_to_a_second_timer_on_the_same_pin():
     text = axis_table(pwm="PA3", encoder_a="PA0", encoder_b="PA1", index="PA2")
-    assert parse(text, "stm32f103vc").axis_wiring("X").pwm == ("TIM5", 4)
+    assert parse(text, "stm32f103vc").axis_wiring("X").channels["pwm"] == ("TIM2", 4)
 
 
 MISTAKES = [
@@ -94,7 +94,7 @@ MISTAKES = [
     ('[pins]\n"%QX0.0" = "PB13"\n' + axis_table(), Code.PIN, "axis.X.pins.enable and %QX0.0"),
     ('[pins]\nboard = "bluepill"', Code.MACHINE, "move it above"),
     ("[axis]\nmax_velocity = 3", Code.MACHINE, "[axis.X]"),
-    ("[axis.X]", Code.MACHINE, "[axis.X.pins] lacks pwm, direction"),
+    ("[axis.X]\npreset = 'reference'", Code.MACHINE, "[axis.X.pins] lacks pwm, direction"),
     ("[axis.X]\n" + axis_table("x"), Code.MACHINE, "described twice"),
     ("[axis.X]\npin = 3", Code.MACHINE, "did you mean pins?"),
     (axis_table() + "[axis.X.motor]\nresistence = 1", Code.MACHINE, "did you mean resistance?"),

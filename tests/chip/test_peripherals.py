@@ -5,12 +5,11 @@ import struct
 import pytest
 
 from plcc.machine import parse_machine
-from plcc.machine.axis import AxisSettings
 from plcc.runtime.arm import model_of
 from plcc.runtime.axis import Axis, build_plant
 from simulator.cortexm import FLASH, SRAM
 from simulator.stm32 import ChipError, Stm32
-from tests.chip.machines import AXIS_PINS
+from tests.chip.machines import AXIS_PINS, reference
 
 RCC_CR, RCC_CFGR, APB2ENR, APB1ENR = 0x4002_1000, 0x4002_1004, 0x4002_1018, 0x4002_101C
 FLASH_ACR, AFIO_MAPR = 0x4002_2000, 0x4001_0004
@@ -52,7 +51,7 @@ class Bench:
     def __init__(self, *steps):
         image = struct.pack("<II", SRAM + 64, FLASH + 11)
         image += b"".join(struct.pack("<HH", routine, SPIN) for routine in ROUTINES)
-        plant = build_plant([AxisSettings()])
+        plant = build_plant([reference()])
         self.chip = Stm32(model_of(parse_machine("", "").board), image, plant, [AXIS_PINS])
         self.axis, self.terminals = Axis(plant, 0), plant[0]
         for address, value in steps:

@@ -23,6 +23,7 @@ ERRORS = {
         r"MC_(\w+) : WORD := 16#(\w+)", (LIBRARY / "errors.st").read_text()
     )
 }
+REFERENCE = "[axis.X]\npreset = 'reference'\n"
 PINS = """
 [axis.X.pins]
 pwm = "PA8"
@@ -91,7 +92,7 @@ class Sample(NamedTuple):
 class Rig:
     def __init__(self, settings="", start=35.0, engine="fast", period_ms=1):
         source = (HERE / "rig.st").read_text().replace("T#1ms", f"T#{period_ms}ms")
-        self.plc = load(source, f"[axis.X]\n{settings}\n{PINS}", engine)
+        self.plc = load(source, f"{REFERENCE}{settings}\n{PINS}", engine)
         self.period = period_ms / 1000
         self.x = self.plc.axis("X")
         self.x.place(start)

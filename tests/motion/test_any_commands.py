@@ -8,7 +8,9 @@ from hypothesis import strategies as st
 
 from plcc.diagnostics import PlccError
 from simulator.plant import FAULTS
-from tests.motion.rig import HERE, NO_SOFT_LIMITS, PINS, Rig, load
+from tests.motion.rig import HERE, NO_SOFT_LIMITS, PINS, REFERENCE, Rig, load
+
+SURVIVABLE = sorted(set(FAULTS) - {"lost_steps", "program_hung", "firmware_hung"})
 
 
 def up_to(most):
@@ -41,7 +43,7 @@ COMMANDS = st.one_of(
     soft_limits=st.booleans(),
     start=st.sampled_from([2.0, 20.0, 280.0, 298.0]),
     steps=st.lists(st.tuples(COMMANDS, st.integers(0, 60), st.booleans()), min_size=4, max_size=12),
-    fault=st.none() | st.sampled_from(FAULTS),
+    fault=st.none() | st.sampled_from(SURVIVABLE),
     faulty_step=st.integers(0, 11),
 )
 def test_random_commands_and_one_fault_keep_the_rules_and_never_reach_a_stop(
@@ -123,7 +125,7 @@ def test_program_fault_switches_the_drive_off(engine):
     source = source.replace("BOOL;", "BOOL; n : INT := 1;").replace(
         "END_PROGRAM", "n := 1 / n; END_PROGRAM"
     )
-    plc = load(source, PINS, engine)
+    plc = load(source, REFERENCE + PINS, engine)
     plc["power.Enable"] = True
     plc.run(0.1)
     assert plc.axis("X").enabled

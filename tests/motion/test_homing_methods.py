@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.motion.rig import PINS, Rig, load
+from tests.motion.rig import PINS, REFERENCE, Rig, load
 
 INDEXES = {7: 38, 8: 42, 9: 58, 10: 62, 11: 62, 12: 58, 13: 42, 14: 38}
 # A switch releases 0.05 past its edge, and sees the carriage, which trails the screw by 0.01.
@@ -137,6 +137,7 @@ END_CONFIGURATION
 """
 SECOND_AXIS = """
 [axis.Y]
+preset = "reference"
 homing.method = 11
 [axis.Y.pins]
 pwm = "PA0"
@@ -155,7 +156,7 @@ limit2_positive = "PE6"
 
 @pytest.mark.parametrize("engine", ["fast", "arm"])
 def test_two_axes_home_at_once_by_their_own_methods(engine):
-    plc = load(TWO_AXES, f'board = "stm32f103vc"\n{PINS}{SECOND_AXIS}', engine)
+    plc = load(TWO_AXES, f'board = "stm32f103vc"\n{REFERENCE}{PINS}{SECOND_AXIS}', engine)
     plc.axis("X").place(30)
     plc.axis("Y").place(45)
     plc.run_until(lambda: plc["X.Homed"] and plc["Y.Homed"], timeout=3)

@@ -5,20 +5,20 @@ import math
 import pytest
 
 from plcc.diagnostics import PlccError
-from plcc.machine.axis.settings import AxisSettings, Drive, Limits, Mechanics, Simulation
 from plcc.runtime.axis import Axis, build_plant
 from simulator.plant import advance
+from tests.chip.machines import reference
 
-NO_BRAKE = Mechanics(brake_torque=0)
-BARE_MOTOR = AxisSettings(
-    drive=Drive(current_limit=1000, dead_time=0),
-    mechanics=Mechanics(screw_inertia=0, mass=1e-9, friction=0, breakaway=0, brake_torque=0),
-    limits=Limits(limit2=(-1e5, 1e5), stops=(-1e6, 1e6)),
-)
+NO_BRAKE = "mechanics.brake_torque = 0"
+BARE_MOTOR = """
+endless = true
+drive = {current_limit = 1000, dead_time = 0}
+mechanics = {screw_inertia = 0, mass = 1e-9, friction = 0, breakaway = 0, brake_torque = 0}
+"""
 
 
 def driven(settings, duty, start=150.0):
-    plant = build_plant([settings])
+    plant = build_plant([reference(settings)])
     record, axis = plant[0], Axis(plant, 0)
     axis.place(start)
     record["enable"] = record["brake_open"] = True
@@ -63,7 +63,7 @@ def test_stalled_motor_has_the_data_sheets_torque():
 
 
 def test_duty_acts_one_tick_late_and_current_is_limited():
-    record, axis = driven(AxisSettings(), 1.0)
+    record, axis = driven("", 1.0)
     advance(record, 0.001)
     assert axis.current == 0
     advance(record, 0.001)
@@ -73,7 +73,7 @@ def test_duty_acts_one_tick_late_and_current_is_limited():
 @pytest.mark.parametrize(("newtons", "moves"), [(21, False), (23, True)])
 def test_carriage_sticks_until_breakaway(newtons, moves):
     amperes = newtons / (20.12e-3 * 2 * math.pi / 0.004)
-    record, axis = driven(AxisSettings(mechanics=NO_BRAKE), amperes * 1.2 / 24 + 0.005)
+    record, axis = driven(NO_BRAKE, amperes * 1.2 / 24 + 0.005)
     record["screw_position"] += 0.01  # backlash taken up, so there is no blow to free it
     advance(record, 0.5)
     assert (axis.position != 150) == moves
@@ -81,21 +81,21 @@ def test_carriage_sticks_until_breakaway(newtons, moves):
 
 @pytest.mark.parametrize("direction", [1, -1])
 def test_carriage_trails_the_screw_by_half_the_backlash(direction):
-    record, axis = driven(AxisSettings(), 0.1 * direction)
+    record, axis = driven("", 0.1 * direction)
     advance(record, 0.3)
     assert axis.screw_position - axis.position == pytest.approx(0.01 * direction)
     assert record["count"] == round((axis.screw_position - 150) * 1000)
 
 
 def test_switched_off_axis_coasts_24_mm():
-    record, axis = at_full_speed(AxisSettings(), 100)
+    record, axis = at_full_speed("", 100)
     record["enable"] = False
     advance(record, 1.0)
     assert axis.position - 100 == pytest.approx(24, abs=0.5)
 
 
 def test_limit_2_shorts_the_winding_whatever_the_controller_asks():
-    record, axis = at_full_speed(AxisSettings(mechanics=NO_BRAKE), 312)
+    record, axis = at_full_speed(NO_BRAKE, 312)
     record["duty"] = 1.0
     advance(record, 1.0)
     assert axis.position - 312 == pytest.approx(4, abs=0.3)
@@ -103,7 +103,7 @@ def test_limit_2_shorts_the_winding_whatever_the_controller_asks():
 
 
 def test_coasting_past_limit_2_records_the_impact():
-    settings = AxisSettings(mechanics=NO_BRAKE, limits=Limits(limit2_stop="coast"))
+    settings = f"{NO_BRAKE}\nlimits.limit2_stop = 'coast'"
     record, axis = at_full_speed(settings, 312)
     advance(record, 1.0)
     assert axis.touched_stop
@@ -113,20 +113,20 @@ def test_coasting_past_limit_2_records_the_impact():
 
 @pytest.mark.parametrize(("duty", "index"), [(0.3, 154), (-0.3, 150)])
 def test_index_is_captured_at_its_count_from_either_side(duty, index):
-    record, _ = driven(AxisSettings(), duty, start=151.0)
+    record, _ = driven("", duty, start=151.0)
     run_until(record, lambda: record["index_pulses"])
     assert record["index_count"] == (index - 151) * 1000
 
 
 def test_home_switch_releases_a_hysteresis_past_its_edge():
-    record, axis = driven(AxisSettings(), -0.045, start=41.0)
+    record, axis = driven("", -0.045, start=41.0)
     run_until(record, lambda: not record["home"])
     assert axis.position == pytest.approx(39.95, abs=0.015)
 
 
 def test_bounce_ends_in_time_and_repeats_with_its_seed():
     def levels(seed):
-        settings = AxisSettings(simulation=Simulation(bounce=0.02, seed=seed))
+        settings = f"simulation = {{bounce = 0.02, seed = {seed}}}"
         record, _ = driven(settings, 0.1, start=303.0)
         run_until(record, lambda: not record["limit1_positive"])
         return [(advance(record, 0.001), bool(record["limit1_positive"]))[1] for _ in range(30)]
@@ -136,14 +136,14 @@ def test_bounce_ends_in_time_and_repeats_with_its_seed():
 
 
 def test_cut_wire_reads_as_a_trip_and_a_bridge_hides_one():
-    record, axis = driven(AxisSettings(), 0.0, start=305.0)
+    record, axis = driven("", 0.0, start=305.0)
     axis.inject("limit1_negative_cut")
     axis.inject("limit1_positive_bridged")
     assert (record["limit1_negative"], record["limit1_positive"]) == (False, True)
 
 
 def test_unknown_fault_and_impossible_place_are_refused():
-    _, axis = driven(AxisSettings(), 0.0)
+    _, axis = driven("", 0.0)
     with pytest.raises(PlccError, match="did you mean encoder_frozen"):
         axis.inject("encoder_frozn")
     for position in (325, math.nan):

@@ -3,26 +3,26 @@
 import tomllib
 from pathlib import Path
 
-import msgspec
 import pytest
 
 from plcc.diagnostics import Place, PlccError
-from plcc.machine.axis import AxisSettings
+from plcc.machine.axis import check_settings, config_values, read_settings
 from plcc.machine.axis.model import Model
-from plcc.machine.tables import convert
+from tests.chip.machines import reference
 
 EXAMPLE = Path(__file__).parents[2] / "examples/homing/machine.toml"
 
 
 def values(text):
-    settings = convert(tomllib.loads(text), AxisSettings, "axis.X", Place())
-    return settings.initial_values(3600, Place())
+    settings = reference(text)
+    check_settings("X", settings, Place())
+    return config_values("X", settings, 3600, Place())
 
 
-def test_example_spells_out_the_default_axis():
+def test_example_spells_out_the_reference_axis():
     table = tomllib.loads(EXAMPLE.read_text())["axis"]["X"]
-    del table["pins"]
-    assert msgspec.convert(table, AxisSettings) == AxisSettings()
+    assert "preset" not in table
+    assert read_settings("X", table, Place()) == reference()
 
 
 @pytest.mark.parametrize(
@@ -55,7 +55,7 @@ def test_unsafe_or_senseless_setting_is_refused_in_plain_words(text, message):
 
 
 def test_layout_check_reckons_with_the_simulated_stopping_distances():
-    model = Model(AxisSettings())
+    model = Model(reference())
     assert model.stopping_distance(200, model.friction, model.damping) == pytest.approx(4, abs=0.3)
     assert model.stopping_distance(200, model.friction, model.viscous) == pytest.approx(24, abs=0.5)
 

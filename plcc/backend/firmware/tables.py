@@ -10,6 +10,7 @@ from collections import defaultdict
 
 from plcc.binary.program import Program
 from plcc.machine import Machine
+from plcc.machine.axis.terminals import CAPTURED, COUNTED
 from plcc.machine.wiring import Channel
 
 Row = tuple[int | str, ...]
@@ -26,7 +27,10 @@ TIMERS = {
 SERVO_TICK_US = 1000
 LONGEST_TICK_US = 200_000  # SysTick has 24 bits, which last 233 ms at 72 MHz
 
-TABLES = ("scan_inputs", "scan_outputs", "axis_inputs", "axis_outputs", "pwms", "encoders")
+TABLES = (
+    *("scan_inputs", "scan_outputs", "axis_inputs", "axis_outputs", "pull_ups"),
+    *("pwms", "encoders", "captures"),
+)
 # Keys of [axis.X.pins], and their members of the axis's Io.
 AXIS_INPUTS = {
     "home": "Home",
@@ -35,6 +39,7 @@ AXIS_INPUTS = {
     "limit2_negative": "Limit2Negative",
     "limit2_positive": "Limit2Positive",
     "release": "Release",
+    "alarm": "Alarm",
 }
 AXIS_OUTPUTS = {"direction": "Reverse", "enable": "Enable", "brake": "BrakeOpen"}
 
@@ -77,10 +82,16 @@ def _add_axis(tables: dict[str, list[Row]], axis: str, program: Program, machine
             tables["axis_inputs"].append((*pin, _cell(program, io + AXIS_INPUTS[key])))
         elif key in AXIS_OUTPUTS:
             tables["axis_outputs"].append((*pin, _cell(program, io + AXIS_OUTPUTS[key])))
-    tables["pwms"].append((*_channel(wiring.pwm), *pins["pwm"], _cell(program, io + "Duty")))
-    encoder_pins = (*pins["encoder_a"], *pins["encoder_b"], *pins["index"])
-    cells = (_cell(program, io + member) for member in ("Count", "IndexCount", "IndexSeen"))
-    tables["encoders"].append((*_channel(wiring.index), *encoder_pins, *cells))
+        if key in (*COUNTED, *CAPTURED, "alarm"):
+            tables["pull_ups"].append(pin)
+    for key, channel in wiring.channels.items():
+        if key == "pwm":
+            tables["pwms"].append((*_channel(channel), *pins[key], _cell(program, io + "Duty")))
+        elif key == "encoder_a":
+            tables["encoders"].append((TIMERS[channel.timer], _cell(program, io + "Count")))
+        elif key in CAPTURED:
+            cells = (_cell(program, io + key + member) for member in ("Count", "Seen"))
+            tables["captures"].append((*_channel(channel), *cells))
 
 
 def _pin(name: str) -> Row:

@@ -9,9 +9,9 @@ TYPE
 
   // Switch inputs are pin levels. Limit switches are normally closed: TRUE until they trip.
   AXIS_IO : STRUCT
-    Count, IndexCount : UINT;
-    IndexSeen, Home, Release : BOOL;
-    Limit1Negative, Limit1Positive, Limit2Negative, Limit2Positive : BOOL;
+    Count, IndexCount, ProbeCount : UINT;
+    IndexSeen, ProbeSeen, Home, Release, Alarm : BOOL;
+    Limit1Negative, Limit1Positive, Limit2Negative, Limit2Positive : BOOL := TRUE;
     Duty : UINT;
     Reverse, Enable, BrakeOpen : BOOL;
   END_STRUCT;
@@ -24,7 +24,7 @@ TYPE
     QuickStop : LINT;
     BrakingRoom : LINT;  // more than a quick stop from any speed needs
     SoftMin, SoftMax, JogMargin : LINT;
-    SoftLimits : BOOL;
+    SoftLimits, Endless, HasProbe : BOOL;
     FollowingError, PositionWindow : LINT;
     SettleTicks, DebounceTicks, EnergiseTicks, BrakeTicks, ShortTicks : DINT;
     Gains : LOOP_GAINS;

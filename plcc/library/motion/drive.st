@@ -1,4 +1,4 @@
-(* Switching the drive and the brake in a safe order, and the three ways to give up a command. *)
+(* Switching the drive and the brake in a safe order, and the ways to give up a command. *)
 
 TYPE
   DRIVE_STAGE : (
@@ -34,8 +34,8 @@ FUNCTION SERVO_FAULT
   NOTE_ERROR(Servo.Fault, TRUE, Reason);
 END_FUNCTION
 
-// For when control or position is lost. This reason replaces that of a milder fault.
-FUNCTION SERVO_CUT_OFF
+// For when control is lost. This reason replaces that of a milder fault.
+FUNCTION SERVO_SWITCH_OFF
   VAR_IN_OUT Servo : AXIS_SERVO_STATE; Config : AXIS_CONFIG; END_VAR
   VAR_INPUT Reason : WORD; END_VAR
   IF Servo.CutOff THEN
@@ -44,9 +44,25 @@ FUNCTION SERVO_CUT_OFF
   SERVO_HALT(Servo, Config, Reason);
   Servo.Fault := Reason;
   Servo.CutOff := TRUE;
-  Servo.Homed := FALSE;
   IF Servo.Drive.Stage <> DRIVE_STAGE#DriveOff THEN
     DRIVE_ENTER(Servo.Drive, DRIVE_STAGE#Shorting, Config.ShortTicks);
+  END_IF;
+END_FUNCTION
+
+// For when the position is in doubt too.
+FUNCTION SERVO_CUT_OFF
+  VAR_IN_OUT Servo : AXIS_SERVO_STATE; Config : AXIS_CONFIG; END_VAR
+  VAR_INPUT Reason : WORD; END_VAR
+  SERVO_SWITCH_OFF(Servo, Config, Reason);
+  Servo.Homed := FALSE;
+END_FUNCTION
+
+// Faults that come from outside the position loop. A reset looks at them again.
+FUNCTION DRIVE_WATCH
+  VAR_IN_OUT Servo : AXIS_SERVO_STATE; Config : AXIS_CONFIG; Io : AXIS_IO; END_VAR
+  LIMITS_WATCH(Servo, Config, Io.Release);
+  IF Io.Alarm THEN
+    SERVO_SWITCH_OFF(Servo, Config, MC_DRIVE_ALARM);
   END_IF;
 END_FUNCTION
 

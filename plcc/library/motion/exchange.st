@@ -27,7 +27,7 @@ FUNCTION EXCHANGE_RESET
     END_IF;
     Axis.Servo.Fault := MC_NO_ERROR;
     Axis.Servo.CutOff := FALSE;
-    LIMITS_WATCH(Axis.Servo, Axis.Config, Axis.Io.Release);
+    DRIVE_WATCH(Axis.Servo, Axis.Config, Axis.Io);
   END_IF;
   Axis.Request.Reset := FALSE;
 END_FUNCTION

@@ -2,9 +2,9 @@
 
 TYPE
   AXIS_ENCODER : STRUCT
-    Position, IndexPosition : LINT;
+    Position, IndexPosition, ProbePosition : LINT;
     Count : UINT;
-    Moved, IndexSeen : BOOL;  // in this tick
+    Moved, IndexSeen, ProbeSeen : BOOL;  // in this tick
   END_STRUCT;
 
   // Believed only once its level has settled, but placed at the first edge of the bounce.
@@ -37,6 +37,10 @@ FUNCTION ENCODER_READ
   Encoder.IndexSeen := Io.IndexSeen;
   IF Io.IndexSeen THEN
     Encoder.IndexPosition := Encoder.Position - COUNTED_TRAVEL(Io.IndexCount, Io.Count);
+  END_IF;
+  Encoder.ProbeSeen := Io.ProbeSeen;
+  IF Io.ProbeSeen THEN
+    Encoder.ProbePosition := Encoder.Position - COUNTED_TRAVEL(Io.ProbeCount, Io.Count);
   END_IF;
 END_FUNCTION
 

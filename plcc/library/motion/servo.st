@@ -8,7 +8,7 @@ FUNCTION AXIS_SERVO
   VAR_IN_OUT Axis : AXIS_REF; END_VAR
   SERVO_SENSE(Axis.Servo, Axis.Io, Axis.Config.DebounceTicks);
   HOMING_STEP(Axis.Servo, Axis.Config);
-  LIMITS_WATCH(Axis.Servo, Axis.Config, Axis.Io.Release);
+  DRIVE_WATCH(Axis.Servo, Axis.Config, Axis.Io);
   DRIVE_SEQUENCE(Axis.Servo, Axis.Config);
   IF DRIVE_IN_CONTROL(Axis.Servo.Drive.Stage) THEN
     SERVO_ADVANCE(Axis.Servo, Axis.Config);

@@ -1,17 +1,12 @@
 """Settings that contradict each other, ask too much of the motor, or leave no room to stop."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import chain, pairwise
-from typing import TYPE_CHECKING
 
 from plcc.diagnostics import Code, Diagnostic, Place, PlccError
-from plcc.machine.axis.config import HOMING_METHODS
+from plcc.machine.axis.homing import HOMING_METHODS
 from plcc.machine.axis.model import TICK, Model
-
-if TYPE_CHECKING:
-    from plcc.machine.axis.settings import AxisSettings
+from plcc.machine.axis.settings import AxisSettings
 
 Problems = Iterator[tuple[str, str]]  # cause, remedy
 
@@ -22,13 +17,14 @@ MIN_COUNTS_PER_TICK2 = 0.001
 MAX_COUNTS = 2**35
 
 
-def check_settings(axis: AxisSettings, place: Place) -> None:
+def check_settings(name: str, axis: AxisSettings, place: Place) -> None:
     model = Model(axis)
     # Physics is judged only on settings that make sense together.
     problems = list(chain(_order(axis), _contradictions(axis), _encoder(axis, model)))
     problems = problems or list(chain(_motor(axis, model), _room_to_stop(axis, model)))
     if problems:
-        raise PlccError(*(Diagnostic(Code.AXIS, place, *problem) for problem in problems))
+        named = ((f"axis {name}: {cause}", remedy) for cause, remedy in problems)
+        raise PlccError(*(Diagnostic(Code.AXIS, place, *problem) for problem in named))
 
 
 def _order(axis: AxisSettings) -> Problems:
@@ -36,7 +32,7 @@ def _order(axis: AxisSettings) -> Problems:
     layers = {"stops": limits.stops, "limit2": limits.limit2, "limit1": limits.limit1}
     if limits.soft_enabled:
         layers["soft"] = limits.soft
-    ranges = {f"limits.{name}": ends for name, ends in layers.items()}
+    ranges = {f"limits.{name}": ends for name, ends in layers.items() if not axis.endless}
     for name, (low, high) in (ranges | {"simulation.home_cam": axis.simulation.home_cam}).items():
         if low >= high:
             yield f"{name} runs from {low:g} to {high:g}", "give the negative end first"
@@ -44,8 +40,8 @@ def _order(axis: AxisSettings) -> Problems:
         if not (outside[0] < inside[0] and inside[1] < outside[1]):
             remedy = "from the middle outwards, the order is soft, limit1, limit2, stops"
             yield f"{inner} does not lie inside {outer}", remedy
-    if not limits.stops[0] <= axis.simulation.start <= limits.stops[1]:
-        cause = f"simulation.start ({axis.simulation.start:g}) is beyond a mechanical stop"
+    if not limits.stops[0] <= axis.start <= limits.stops[1]:
+        cause = f"simulation.start ({axis.start:g}) is beyond a mechanical stop"
         yield cause, "set it to a position between limits.stops"
 
 
@@ -68,6 +64,8 @@ def _contradictions(axis: AxisSettings) -> Problems:
     if axis.max_jerk * TICK > axis.max_acceleration:
         cause = f"max_jerk ({axis.max_jerk:g}) reaches max_acceleration in less than a tick"
         yield cause, "lower it; a block's Jerk of 0 gives a trapezoid"
+    if axis.modulo and not axis.endless:
+        yield "modulo is set, but the axis has ends", "write endless = true, or remove modulo"
     if axis.settle_timeout < 10 * TICK:
         yield "no move can settle within settle_timeout", "allow at least 0.01 s"
     if axis.homing.method not in HOMING_METHODS:
@@ -81,10 +79,10 @@ def _encoder(axis: AxisSettings, model: Model) -> Problems:
     if per_tick > MAX_COUNTS_PER_TICK:
         cause = f"the encoder would count {per_tick:.0f} in a tick, too near its counter's wrap"
         yield cause, "lower max_velocity, quick_stop or motor.counts_per_turn"
-    if (
-        max(*map(abs, axis.limits.stops + axis.limits.soft), axis.homing.max_cam_length) * counts
-        > MAX_COUNTS
-    ):
+    ends = axis.limits.stops + axis.limits.soft
+    if axis.endless:
+        ends = (axis.homing.search_velocity * axis.homing.timeout,) * 4
+    if max(*map(abs, ends), axis.homing.max_cam_length) * counts > MAX_COUNTS:
         yield "the travel has too many counts", "check mechanics.lead and motor.counts_per_turn"
     if axis.position_window * counts < 2:
         cause = f"position_window ({axis.position_window:g}) is less than two encoder counts"
@@ -116,6 +114,8 @@ def _motor(axis: AxisSettings, model: Model) -> Problems:
 
 
 def _room_to_stop(axis: AxisSettings, model: Model) -> Problems:
+    if axis.endless:
+        return
     limits, speed = axis.limits, axis.max_velocity
     quick = speed * LIMIT1_REACTION + speed**2 / (2 * axis.quick_stop) + axis.following_error
     cut = speed * LIMIT2_REACTION + _run_out(axis, model)

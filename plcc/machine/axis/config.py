@@ -1,79 +1,26 @@
 """Settings as the fixed-point AXIS_CONFIG of the motion library."""
 
-from __future__ import annotations
-
-import math
-from typing import TYPE_CHECKING, NamedTuple
-
 from plcc.diagnostics import Code, Place, error
+from plcc.machine.axis.homing import homing_values
 from plcc.machine.axis.model import DRIVE_DELAY, TICK, Model, pid_gains
-
-if TYPE_CHECKING:
-    from plcc.machine.axis.settings import AxisSettings
-
-Values = dict[str, int | float | bool]
-
-POSITION, RATE, GAIN, EFFORT = 2**16, 2**48, 2**16, 2**32  # what 1 is, in each fixed-point format
+from plcc.machine.axis.scale import EFFORT, GAIN, POSITION, Scale, Values, ticks
+from plcc.machine.axis.settings import AxisSettings
 
 
-class HomingMethod(NamedTuple):
-    """Directions, as 1 or -1."""
-
-    search: int  # when off the cam, turning once at limit 1
-    leave: int  # off the cam, over the edge that counts
-    final: int
-    uses_index: bool = True
-
-
-# By their CiA 402 numbers. Sixteen higher, a method takes the edge itself and not the next index.
-HOMING_METHODS = {
-    7: HomingMethod(search=1, leave=-1, final=-1),
-    8: HomingMethod(search=1, leave=-1, final=1),
-    9: HomingMethod(search=1, leave=1, final=-1),
-    10: HomingMethod(search=1, leave=1, final=1),
-    11: HomingMethod(search=-1, leave=1, final=1),
-    12: HomingMethod(search=-1, leave=1, final=-1),
-    13: HomingMethod(search=-1, leave=-1, final=1),
-    14: HomingMethod(search=-1, leave=-1, final=-1),
-}
-HOMING_METHODS |= {n + 16: row._replace(uses_index=False) for n, row in HOMING_METHODS.items()}
-
-
-class _Scale:
-    """From mm and s to counts and ticks, in fixed point."""
-
-    def __init__(self, counts_per_mm: float) -> None:
-        self.counts_per_mm = counts_per_mm
-
-    def position(self, mm: float) -> int:
-        return round(mm * (self.counts_per_mm * POSITION))
-
-    def velocity(self, mm_per_s: float) -> int:
-        return round(mm_per_s * self.counts_per_mm * TICK * RATE)
-
-    def acceleration(self, mm_per_s2: float) -> int:
-        """Rounded up to the 16 fraction bits with which the soft limit's guard reckons."""
-        coarse = round(mm_per_s2 * self.counts_per_mm * TICK**2 * POSITION, 6)
-        return math.ceil(coarse) * (RATE // POSITION)
-
-
-def _ticks(seconds: float) -> int:
-    return math.ceil(round(seconds / TICK, 6))
-
-
-def config_values(axis: AxisSettings, pwm_period: int, place: Place) -> Values:
+def config_values(name: str, axis: AxisSettings, pwm_period: int, place: Place) -> Values:
+    """For the members of the AXIS_REF, from settings that have passed their checks."""
     model = Model(axis)
-    scale = _Scale(model.counts_per_mm)
+    scale = Scale(model.counts_per_mm)
     gains = _gains(axis, model, pwm_period)
-    terms = [gains[name] * scale.position(2 * axis.following_error) for name in _FEEDBACK]
+    terms = [gains[term] * scale.position(2 * axis.following_error) for term in _FEEDBACK]
     if max(*terms, gains["MaxUnseen"]) >= 2**60 or gains["Proportional"] < 100:
-        cause = "the position loop's gains do not fit its fixed-point numbers"
+        cause = f"axis {name}: the position loop's gains do not fit its fixed-point numbers"
         remedy = "check the units of following_error and of the gains, motor and mechanics tables"
         raise error(Code.AXIS, place, cause, remedy)
     tables = {
         "Config": _general(axis, model, scale),
         "Config.Gains": gains,
-        "Config.Homing": _homing(axis, scale),
+        "Config.Homing": homing_values(axis, scale),
     }
     return {
         f"{table}.{member}": value
@@ -82,9 +29,9 @@ def config_values(axis: AxisSettings, pwm_period: int, place: Place) -> Values:
     }
 
 
-def _general(axis: AxisSettings, model: Model, scale: _Scale) -> Values:
+def _general(axis: AxisSettings, model: Model, scale: Scale) -> Values:
     limits = axis.limits
-    brake_ticks = _ticks(1.25 * axis.mechanics.brake_delay) + 1
+    brake_ticks = ticks(1.25 * axis.mechanics.brake_delay) + 1
     return {
         "PositionPerUnit": model.counts_per_mm * POSITION,
         "UnitsPerPosition": 1 / (model.counts_per_mm * POSITION),
@@ -96,6 +43,8 @@ def _general(axis: AxisSettings, model: Model, scale: _Scale) -> Values:
         "MaxJerk": axis.max_jerk,
         "QuickStop": scale.acceleration(axis.quick_stop),
         "BrakingRoom": scale.position(axis.max_velocity**2 / axis.quick_stop) + 1,
+        "Endless": axis.endless,
+        **({"Modulo": axis.modulo} if axis.modulo else {}),
         "SoftLimits": limits.soft_enabled,
         "SoftMin": scale.position(limits.soft[0]),
         "SoftMax": scale.position(limits.soft[1]),
@@ -103,11 +52,11 @@ def _general(axis: AxisSettings, model: Model, scale: _Scale) -> Values:
         "JogMargin": scale.position(3 * axis.position_window + axis.mechanics.backlash),
         "FollowingError": scale.position(axis.following_error),
         "PositionWindow": scale.position(axis.position_window),
-        "SettleTicks": _ticks(axis.settle_timeout),
-        "DebounceTicks": _ticks(axis.debounce),
-        "EnergiseTicks": _ticks(axis.debounce) + 2,  # the switches are known by then
+        "SettleTicks": ticks(axis.settle_timeout),
+        "DebounceTicks": ticks(axis.debounce),
+        "EnergiseTicks": ticks(axis.debounce) + 2,  # the switches are known by then
         "BrakeTicks": brake_ticks,
-        "ShortTicks": max(brake_ticks, _ticks(min(4 * model.time_constant, 10))),
+        "ShortTicks": max(brake_ticks, ticks(min(4 * model.time_constant, 10))),
     }
 
 
@@ -142,28 +91,5 @@ def _gains(axis: AxisSettings, model: Model, pwm_period: int) -> Values:
         "MaxIntegral": min(effort(model.max_force), pwm_period * EFFORT),
         "Moving": effort(1.5 * model.breakaway, model.dead_volts),
         "MaxUnseen": effort(model.damping * axis.following_error / TICK),
-        "AnswerTicks": _ticks(min(5 * model.lag + 4 * model.time_constant * count_share, 10)),
-    }
-
-
-def _homing(axis: AxisSettings, scale: _Scale) -> Values:
-    homing, turn = axis.homing, axis.mechanics.lead
-    method = HOMING_METHODS[homing.method]
-    low, high = axis.limits.limit2
-    overrun = homing.back_off + homing.search_velocity * axis.debounce
-    return {
-        "SearchDirection": method.search,
-        "LeaveDirection": method.leave,
-        "FinalDirection": method.final,
-        "UsesIndex": method.uses_index,
-        "SearchVelocity": scale.velocity(homing.search_velocity),
-        "ApproachVelocity": scale.velocity(homing.approach_velocity),
-        "Acceleration": scale.acceleration(axis.max_acceleration),
-        "BackOff": scale.position(homing.back_off),
-        "MaxSearch": scale.position(high - low),
-        "MaxCam": scale.position(homing.max_cam_length + overrun),
-        "MaxIndex": scale.position(1.2 * turn),
-        "IndexNear": scale.position(0.1 * turn),
-        "IndexFar": scale.position(0.9 * turn),
-        "PhaseTicks": _ticks(homing.timeout),
+        "AnswerTicks": ticks(min(5 * model.lag + 4 * model.time_constant * count_share, 10)),
     }

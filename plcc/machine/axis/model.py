@@ -1,12 +1,8 @@
 """The motor and its load as one mass on a line: mm, s, N and V."""
 
-from __future__ import annotations
-
 import math
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from plcc.machine.axis.settings import AxisSettings
+from plcc.machine.axis.settings import AxisSettings
 
 TICK = 1e-3
 PWM_HZ = 20_000
@@ -22,7 +18,7 @@ class Model:
         drag = motor.friction_torque * newtons
         inertia = motor.rotor_inertia + mechanics.screw_inertia
 
-        self.counts_per_mm = motor.counts_per_turn / mechanics.lead
+        self.counts_per_mm = axis.counts_per_turn / mechanics.lead
         self.mass = mechanics.mass / 1000 + inertia * radians * newtons  # N per mm/s²
         self.friction = mechanics.friction + drag
         self.breakaway = mechanics.breakaway + drag
