@@ -34,12 +34,16 @@ class Code(Enum):
     TASK = auto()
     NO_PROGRAM = auto()
     RETAIN = auto()
+    NEVER_WRITTEN = auto()
+    NARROWING = auto()
     # Diagrams
     UNFED_CONTACT = auto()
     WIRE = auto()
     NO_EFFECT = auto()
     UNWIRED_INPUT = auto()
     DOUBLE_COIL = auto()
+    CALLED_TWICE = auto()
+    CHART = auto()
     # The machine and the board
     MACHINE = auto()
     BOARD = auto()
@@ -76,9 +80,11 @@ class Diagnostic:
     cause: str
     remedy: str
     severity: Literal["error", "warning"] = "error"
+    excerpt: str = ""
 
     def __str__(self) -> str:
         at = f"\n  at {self.place}" if any(self.place) else ""
+        at += self.excerpt and f"\n   | {self.excerpt}"
         return f"{self.severity}[{self.code.name}]: {self.cause}{at}\n  fix: {self.remedy}"
 
 

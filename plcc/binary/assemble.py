@@ -16,6 +16,7 @@ from plcc.il import types
 from plcc.il.types import BOOL, REFERENCE, STATIC_AREAS, Area, Elementary, Scalar, Type, Variable
 
 _STACK = Parameter(Area.STACK)
+_SHARE_ABOVE_BYTES = 128
 
 
 def assemble(unit: il.Unit) -> Program:
@@ -46,7 +47,7 @@ def _symbols(unit: il.Unit, bases: tuple[int, ...]) -> Iterator[Symbol]:
         base = instance if variable.area is Area.INSTANCE else bases[variable.area]
         return Symbol(name, variable.type, base + variable.offset, variable.constant)
 
-    for program in (program for task in unit.tasks for program in task.programs):
+    for program in unit.programs:
         assert isinstance(program.type, il.Routine)
         start = bases[program.area] + program.offset
         for member in program.type.members.values():
@@ -88,12 +89,13 @@ class _Assembler:
         self.routine, self.reached, self.words, self.marks = routine, reached, words, marks
         self.locals = [v for v in routine.members.values() if v.area is Area.LOCAL]
         self.frame_size = routine.frame.size
+        self.shared: dict[Type, Variable] = {}
         self.labels: dict[str | None, int] = {}
         self.jumps: dict[int, str | None] = {}
 
     def run(self) -> Section:
         routine, start = self.routine, len(self.words)
-        self.marks.append((start, Place(pou=routine.name)))
+        self.marks.append((start, Place(pou=(routine.owner or routine).name)))
         for variable in self.locals:
             if not variable.hidden:
                 self.initialise(variable)
@@ -103,10 +105,10 @@ class _Assembler:
         self.emit(Step(Opcode.RET))
         for position, label in self.jumps.items():
             self.words[position] = self.labels[label]
-        slots = (*(variable.offset for variable in self.locals), self.frame_size)
-        return Section(
-            routine.name, start, len(self.words), routine.size, slots, routine.in_library
-        )
+        slots = (*sorted(variable.offset for variable in self.locals), self.frame_size)
+        name = f"{routine.owner.name}.{routine.name}" if routine.owner else routine.name
+        size = (routine.owner or routine).size
+        return Section(name, start, len(self.words), size, slots, routine.in_library)
 
     def emit(self, step: Step) -> None:
         self.words += encode(step)
@@ -147,11 +149,27 @@ class _Assembler:
         if isinstance(operand, il.Literal):
             self.emit(Step(opcode, current, other, None, to_words(other.pack(operand.value))))
         elif other is not REFERENCE:
+            if opcode is Opcode.ST and isinstance(operand.type, types.Subrange):
+                self.confine(operand.type)
             self.emit(Step(opcode, current, other, self.parameter(operand)))
         elif opcode is Opcode.LD:
             self.emit(Step(Opcode.ADR, parameter=self.parameter(operand)))
-        else:
-            self.emit(Step(Opcode.COPY, parameter=self.parameter(operand), immediates=(type.size,)))
+        else:  # a string that is too long is cut, and leaves the target's last 0 alone
+            room = operand.type.size
+            size = type.size if type.size <= room else room - operand.type.alignment
+            self.emit(Step(Opcode.COPY, parameter=self.parameter(operand), immediates=(size,)))
+
+    def confine(self, range: types.Subrange) -> None:
+        """Keeps the current result within `range`."""
+        base = range.base
+        if range.clamps:
+            self.operation(Opcode.MAX, base, il.Literal(base, range.low))
+            self.operation(Opcode.MIN, base, il.Literal(base, range.high))
+            return
+        value = il.access(self.new_local(base))
+        self.operation(Opcode.ST, base, value)
+        position = il.Subscript(value, range.low, range.high - range.low + 1, 0)
+        self.parameter(value._replace(subscripts=(position,)))
 
     def parameter(self, access: il.Access) -> Parameter:
         """Where `access` is. Indirect operands first set up the address register."""
@@ -177,13 +195,15 @@ class _Assembler:
         instance = call.instance or self.new_instance(callee)
 
         def pin(variable: Variable) -> il.Access:
+            if variable.area is not Area.INSTANCE:
+                return il.access(variable)
             displacement = instance.displacement + variable.offset
             return instance._replace(type=variable.type, displacement=displacement)
 
         for variable, operand in call.arguments:
             if variable.section is types.Section.INPUT:
                 self.operation(Opcode.LD, variable.type, operand)
-                self.operation(Opcode.ST, variable.type, pin(variable))
+                self.operation(Opcode.ST, operand.type, pin(variable))
             elif variable.section is types.Section.IN_OUT:
                 assert isinstance(operand, il.Access)
                 self.emit(Step(Opcode.ADR, parameter=self.parameter(operand)))
@@ -198,9 +218,15 @@ class _Assembler:
             self.operation(Opcode.LD, callee.result.type, pin(callee.result))
 
     def new_instance(self, function: il.Routine) -> il.Access:
-        offset = self.frame_size + -self.frame_size % 8
-        self.frame_size = offset + max(function.size, 1)
-        variable = Variable("", function, Area.LOCAL, offset, initial=function.initial)
-        self.locals.append(variable)
+        """Large instances share one place, to spare the stack. Small ones become registers."""
+        variable = self.shared.get(function) or self.new_local(function)
+        if function.size > _SHARE_ABOVE_BYTES:
+            self.shared[function] = variable
         self.initialise(variable)
         return il.access(variable)
+
+    def new_local(self, type: Type) -> Variable:
+        offset = self.frame_size + -self.frame_size % 8
+        self.frame_size = offset + max(type.size, 1)
+        self.locals.append(Variable("", type, Area.LOCAL, offset, initial=type.initial))
+        return self.locals[-1]

@@ -13,11 +13,24 @@ from plcc.binary.verify import verify
 from plcc.binary.words import MalformedError, to_bytes, to_words
 from plcc.diagnostics import Code, Place, error
 from plcc.il import types
-from plcc.il.types import NUMBERED, Area, Array, Elementary, Enumeration, Type, Variable
+from plcc.il.types import (
+    BYTE,
+    NUMBERED,
+    WORD,
+    Area,
+    Array,
+    Elementary,
+    Enumeration,
+    String,
+    Subrange,
+    Type,
+    Variable,
+)
 
 MAGIC = b"PLCB"
 VERSION = 1
 
+_FIRST_DERIVED = 32  # lower numbers are for elementary types
 _NUMBER = c.VarInt
 _TEXT = c.PascalString(_NUMBER, "utf8")
 _BYTES = c.Prefixed(_NUMBER, c.GreedyBytes)
@@ -31,6 +44,8 @@ _SYMBOLS = _table(_TEXT, _NUMBER, _NUMBER, c.Flag)  # name, type, offset, consta
 _DERIVED_TYPE = c.Select(
     c.Sequence(c.Const(b"E"), _TEXT, _NUMBER, _table(_TEXT, c.ZigZag)),  # name, base, values
     c.Sequence(c.Const(b"A"), _NUMBER, c.ZigZag, _NUMBER),  # element, first index, length
+    c.Sequence(c.Const(b"R"), _NUMBER, c.ZigZag, c.ZigZag, c.Flag),  # base, low, high, clamps
+    c.Sequence(c.Const(b"T"), _NUMBER, _NUMBER),  # capacity, unit
     c.Sequence(c.Const(b"S"), _TEXT, _NUMBER, _SYMBOLS),  # name, size, members
 )
 _BODY = c.Struct(
@@ -103,9 +118,9 @@ def load(data: bytes, file: str) -> Program:
 
 
 def _program(body: Any) -> Program:
-    known: list[Type] = list(NUMBERED)
-    for row in body.types:
-        known.append(_derived_type(row, known, len(body.image)))
+    known: dict[int, Type] = dict(enumerate(NUMBERED))
+    for number, row in enumerate(body.types, _FIRST_DERIVED):
+        known[number] = _derived_type(row, known, len(body.image))
     names = body.names
     return Program(
         words=to_words(body.words),
@@ -122,10 +137,14 @@ def _program(body: Any) -> Program:
     )
 
 
-def _derived_type(row: list[Any], known: list[Type], memory_size: int) -> Type:
+def _derived_type(row: list[Any], known: dict[int, Type], memory_size: int) -> Type:
     match list(row):
         case [b"E", name, base, values] if values:
             return Enumeration(name, NUMBERED[base], dict(values))
+        case [b"R", base, low, high, clamps]:
+            return Subrange(NUMBERED[base], low, high, clamps)
+        case [b"T", capacity, unit] if NUMBERED[unit] in (BYTE, WORD):
+            return String(capacity, NUMBERED[unit])
         case [b"A", element, low, count]:
             return Array(known[element], low, count)
         case [b"S", name, size, rows] if size <= memory_size:
@@ -149,12 +168,16 @@ class _TypeTable:
         if type not in self._numbers:
             assert not isinstance(type, Elementary)
             self.rows.append(self._row(type))
-            self._numbers[type] = len(self._numbers)
+            self._numbers[type] = _FIRST_DERIVED + len(self.rows) - 1
         return self._numbers[type]
 
-    def _row(self, type: Enumeration | Array | types.Struct) -> tuple[Any, ...]:
+    def _row(self, type: Enumeration | Subrange | String | Array | types.Struct) -> tuple[Any, ...]:
         if isinstance(type, Enumeration):
             return b"E", type.name, self.number(type.base), list(type.values.items())
+        if isinstance(type, Subrange):
+            return b"R", self.number(type.base), type.low, type.high, type.clamps
+        if isinstance(type, String):
+            return b"T", type.capacity, self.number(type.unit)
         if isinstance(type, Array):
             return b"A", self.number(type.element), type.low, type.count
         members = [(m.name, self.number(m.type), m.offset, m.constant) for m in type.stored_members]

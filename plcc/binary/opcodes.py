@@ -53,8 +53,8 @@ class Opcode(Enum):
     ABS = 32, Takes.NOTHING, Kind.MAGNITUDE
     SQRT = 33, Takes.NOTHING, Kind.REAL
     CONVERT = 34, Takes.NOTHING, Kind.VALUE
-    CAST = 35, Takes.NOTHING, Kind.MAGNITUDE
-    MUX = 36, Takes.NOTHING, Kind.VALUE, 1  # how many choices
+    CAST = 35, Takes.NOTHING, Kind.MAGNITUDE | Kind.DATE
+    MUX = 36, Takes.NOTHING, _ANY, 1  # how many choices
     JMP = 37, Takes.NOTHING, _ANY, 1  # the target word
     JMPC = 38, Takes.NOTHING, Kind.BOOL, 1
     JMPCN = 39, Takes.NOTHING, Kind.BOOL, 1

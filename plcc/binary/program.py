@@ -13,7 +13,7 @@ from plcc.binary.opcodes import Opcode
 from plcc.binary.symbols import CLOCK, Cell, Symbol, SymbolTable
 from plcc.binary.words import Step, decode
 from plcc.diagnostics import Code, Diagnostic, Place
-from plcc.il.types import Scalar
+from plcc.il.types import Scalar, String
 
 Steps = dict[int, Step]
 
@@ -45,7 +45,7 @@ class Fault(IntEnum):
 
 _FAULT_TEXTS = {
     Fault.DIVISION_BY_ZERO: ("division by zero", "test the divisor first, or use the block's ENO"),
-    Fault.INDEX: ("an index is out of range", "test or LIMIT the index first"),
+    Fault.INDEX: ("an index or a subrange is out of range", "test or LIMIT the value first"),
     Fault.OVERRUN: ("a loop does not end", "let each scan finish, and wait with a timer instead"),
 }
 
@@ -92,7 +92,7 @@ class Program:
         return tuple(
             Cell(name, type, offset, constant)
             for name, type, offset, constant in self.symbols
-            if name != CLOCK and isinstance(type, Scalar)
+            if name != CLOCK and isinstance(type, Scalar | String)
         )
 
     @cached_property

@@ -6,13 +6,22 @@ import math
 import numbers
 import re
 from collections.abc import Iterable
-from typing import NamedTuple, SupportsFloat
+from typing import Any, NamedTuple, SupportsFloat
 
 from plcc.diagnostics import Code, Place, error, suggest
 from plcc.il.address import parse_address
-from plcc.il.code import Literal
-from plcc.il.printer import show_operand
-from plcc.il.types import Array, Enumeration, Kind, Number, Scalar, Struct, Type, stored_as
+from plcc.il.spelling import spell, spell_string
+from plcc.il.types import (
+    Array,
+    Enumeration,
+    Kind,
+    Scalar,
+    String,
+    Struct,
+    Subrange,
+    Type,
+    stored_as,
+)
 
 CLOCK = "__CLOCK"  # the time that timers read, under a name that no program can have
 _STEP = re.compile(r"\.(\w+)|[\[,](-?[0-9]{1,10})(?:\]|(?=,))|(.)", re.DOTALL)
@@ -26,10 +35,10 @@ class Symbol(NamedTuple):
 
 
 class Cell(NamedTuple):
-    """One elementary value in PLC memory. TIME is in microseconds."""
+    """One elementary value or string in PLC memory. Times and dates are in microseconds."""
 
     name: str
-    type: Scalar
+    type: Scalar | String
     offset: int
     constant: bool = False
 
@@ -37,35 +46,45 @@ class Cell(NamedTuple):
     def size(self) -> int:
         return self.type.size
 
-    def unpack(self, memory: bytes | memoryview) -> Number:
-        return stored_as(self.type).unpack(memory, self.offset)
+    def unpack(self, memory: bytes | memoryview) -> Any:
+        type = self.type if isinstance(self.type, String) else stored_as(self.type)
+        return type.unpack(memory, self.offset)
 
     def show(self, memory: bytes | memoryview) -> str:
-        return show_operand(Literal(self.type, self.unpack(memory))).removeprefix(
-            f"{self.type.name}#"
-        )
+        type, value = self.type, self.unpack(memory)
+        if isinstance(type, String):
+            return spell_string(type, value)
+        text = spell(type, value)
+        return text if stored_as(type).kind in Kind.TIME | Kind.DATE else text.rpartition("#")[2]
 
     def pack(self, value: object) -> bytes:
         """The bytes of `value`, which must fit exactly: nothing is wrapped or cut."""
-        type = stored_as(self.type)
-        low, high = type.limits
-        remedy = f"give a {'' if type.kind is Kind.REAL else 'whole '}number from {low} to {high}"
-        if isinstance(self.type, Enumeration):
-            named = {name.upper(): number for name, number in self.type.values.items()}
-            value = named.get(value.upper()) if isinstance(value, str) else value
-            remedy = f"give one of {', '.join(self.type.values)}"
-            if value not in named.values():
-                value = None
-        if isinstance(value, SupportsFloat):
-            number = int(value) if isinstance(value, numbers.Integral) else float(value)
-            if type.kind is Kind.REAL:
-                if low <= number <= high or (
-                    isinstance(number, float) and not math.isfinite(number)
-                ):
-                    return type.pack(number)
-            elif low <= number <= high and number == int(number):
-                return type.pack(int(number))
-        cause = f"{self.name} is {self.type.name} and cannot hold this value"
+        type = self.type
+        if isinstance(type, String):
+            if isinstance(value, str) and len(data := type.encode(value)) < type.size:
+                return data.ljust(type.size, b"\0")
+            remedy = "give it a text that is no longer"
+        elif isinstance(type, Enumeration):
+            for name, number in type.values.items():
+                if value == number or (isinstance(value, str) and value.upper() == name.upper()):
+                    return type.base.pack(number)
+            remedy = f"give one of {', '.join(type.values)}"
+        else:
+            base = stored_as(type)
+            low, high = (type.low, type.high) if isinstance(type, Subrange) else base.limits
+            if isinstance(value, SupportsFloat):
+                exact = int(value) if isinstance(value, numbers.Integral) else float(value)
+                if base.kind is Kind.REAL:
+                    if low <= exact <= high or (
+                        isinstance(exact, float) and not math.isfinite(exact)
+                    ):
+                        return base.pack(exact)
+                elif low <= exact <= high and exact == int(exact):
+                    return base.pack(int(exact))
+            remedy = (
+                f"give a {'' if base.kind is Kind.REAL else 'whole '}number from {low} to {high}"
+            )
+        cause = f"{self.name} is {type.name} and cannot hold this value"
         raise error(Code.RANGE, Place(), cause, remedy)
 
 
@@ -81,7 +100,7 @@ class SymbolTable:
         symbol, path = self._root("".join(name.split()))
         for member, index, _ in _STEP.findall(path):
             symbol = _part(symbol, member, index, name)
-        if not isinstance(symbol.type, Scalar):
+        if not isinstance(symbol.type, Scalar | String):
             cause = f"{symbol.name} is {symbol.type.name}, not a single value"
             raise error(Code.TYPE, Place(), cause, "name one of its members or elements")
         return Cell(symbol.name, symbol.type, symbol.offset, symbol.constant)

@@ -15,8 +15,8 @@ Sources = Annotated[
 Board = Annotated[str | None, Option(help="bluepill (default), stm32f103vc or stm32vldiscovery.")]
 MachineFile = Annotated[Path | None, Option(help="Default: machine.toml beside the program.")]
 Dialect = Annotated[
-    Literal["standard", "openplc"] | None,
-    Option(help="Default: openplc for XML, standard for text."),
+    Literal["standard", "openplc", "codesys"] | None,
+    Option(help="Default: that of the editor for XML, standard for text."),
 ]
 
 

@@ -5,16 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterable
 from pathlib import Path
 
-from plcc.diagnostics import Code, Diagnostic, Place
+from plcc.diagnostics import Code, Diagnostic, Place, error
 from plcc.files import read_bytes, read_text
 from plcc.frontend import syntax as s
 from plcc.frontend.check import tasks
+from plcc.frontend.check.lint import warn_of_timers_called_twice, warn_of_unwritten
 from plcc.frontend.check.memory import Memory
 from plcc.frontend.check.namespace import Namespace
 from plcc.frontend.library import library_sources
 from plcc.frontend.report import Report, problem
 from plcc.frontend.text.parser import parse_source
-from plcc.il.code import Unit
+from plcc.il.code import Task, Unit
 from plcc.il.types import Array, Section, Struct, Type, Variable
 
 
@@ -24,10 +25,12 @@ def compile_project(paths: Iterable[Path], dialect: str = "") -> tuple[Unit, lis
     for path in paths:
         with report.at(Place(str(path))):
             sources.append(_read(path, report))
-    report.raise_errors()
-    dialect = dialect or next((source.dialect for source in sources if source.dialect), "standard")
+    if report.errors > report.tolerable:
+        report.raise_errors()
+    dialect = dialect or _dialect(sources)
     memory = Memory()
     library = Namespace(library_sources(dialect), memory, report)
+    memory.addresses_overlap = bool(library.scope().dialect("ADDRESSES_OVERLAP"))
     names = Namespace(sources, memory, report, library)
     names.check_all()
     scheduled = tasks.schedule(names, sources)
@@ -35,6 +38,8 @@ def compile_project(paths: Iterable[Path], dialect: str = "") -> tuple[Unit, lis
     with report.at(Place(sources[0].file)):
         tasks.check_period(tasks.period(scheduled), bool(axes))
     report.raise_errors()
+    warn_of_unwritten(names)
+    warn_of_timers_called_twice(names)
     entries = tasks.entries(library, scheduled, axes)
     report.raise_errors()
     unit = Unit(
@@ -44,6 +49,7 @@ def compile_project(paths: Iterable[Path], dialect: str = "") -> tuple[Unit, lis
         areas=memory.areas,
         globals=tuple(names.globals.checked.values()),
         located=tuple(memory.located.values()),
+        programs=_programs(names, scheduled),
         tasks=scheduled,
         clock=library.globals.checked.get("PLC_TIME"),
         axes=tuple(axis.name for axis in axes),
@@ -55,18 +61,33 @@ def compile_project(paths: Iterable[Path], dialect: str = "") -> tuple[Unit, lis
 
 
 def _read(path: Path, report: Report) -> s.Source:
-    match path.suffix.lower():
-        case ".xml":
-            from plcc.frontend.plcopen.project import read_project
+    file, suffix = str(path), path.suffix.lower()
+    if suffix not in (".xml", ".st", ".il"):
+        cause = "cannot tell the file's language from its name"
+        raise problem(Code.FILE, cause, "give a PLCopen .xml file, or .st or .il text")
+    if suffix == ".xml":
+        from plcc.frontend.plcopen.project import read_project
 
-            return read_project(read_bytes(path), str(path), report)
-        case ".st":
-            return parse_source(read_text(path), str(path), "st")
-        case ".il":
-            return parse_source(read_text(path), str(path), "il")
-        case _:
-            cause = "cannot tell the file's language from its name"
-            raise problem(Code.FILE, cause, "give a PLCopen .xml file, or .st or .il text")
+        report.files[file] = read_bytes(path)
+        return read_project(report.files[file], file, report)
+    text = read_text(path)
+    report.files[file] = text.encode()
+    return parse_source(text, file, "st" if suffix == ".st" else "il")
+
+
+def _dialect(sources: list[s.Source]) -> str:
+    """Text that names no dialect takes that of the files beside it."""
+    named = {source.dialect: source.file for source in sources if source.dialect}
+    if len(named) > 1:
+        cause = f"the files are in different dialects: {' and '.join(named)}"
+        raise error(Code.UNSUPPORTED, Place(sources[0].file), cause, "choose one with --dialect")
+    return next(iter(named), "standard")
+
+
+def _programs(names: Namespace, scheduled: tuple[Task, ...]) -> tuple[Variable, ...]:
+    in_tasks = [program for task in scheduled for program in task.programs]
+    types = {program.type for program in in_tasks}
+    return (*in_tasks, *(each for each in names.instances.values() if each.type not in types))
 
 
 def _axes(names: Namespace) -> list[Variable]:

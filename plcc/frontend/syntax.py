@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from plcc.il.types import Number, Section
 
 
 class Constant(NamedTuple):
-    """`5`, `INT#5`, `T#1s`, or with a name for its value, `Colour#Red`."""
+    """`5`, `INT#5`, `T#1s`, `'text'`, or with a name for its value, `Colour#Red`."""
 
     value: Number | str
     type: str = ""
@@ -70,6 +71,7 @@ class Assignment(NamedTuple):
     line: int
     target: Expression
     value: Expression
+    operator: str = "ST"  # or S or R, for `S=` and `R=`
 
 
 class Branch(NamedTuple):
@@ -141,7 +143,47 @@ class Instructions(NamedTuple):
     line_offset: int = 0
 
 
-Body = Statements | Instructions | Diagram
+# Sequential function charts
+
+TIMED_QUALIFIERS = ("L", "D", "SD", "DS", "SL")
+QUALIFIERS = ("N", "S", "R", "P", "P0", "P1", *TIMED_QUALIFIERS)
+
+
+class Association(NamedTuple):
+    line: int
+    action: Expression  # an action, or a BOOL variable
+    qualifier: str = "N"
+    duration: Expression | None = None
+
+
+class Step(NamedTuple):
+    line: int
+    name: str
+    initial: bool
+    associations: list[Association]
+    on_entry: Expression | None = None  # the actions that CODESYS keeps on the step itself
+    on_active: Expression | None = None
+    on_exit: Expression | None = None
+    least_time: Expression | None = None
+
+
+class Transition(NamedTuple):
+    line: int
+    sources: list[str]
+    targets: list[str]
+    condition: Expression
+    priority: int | None = None
+
+
+class Chart(NamedTuple):
+    steps: list[Step]
+    transitions: list[Transition]
+    action_order: Sequence[str] = ()  # actions not named here run first, as they are met
+    before_transitions: Sequence[str] = ()  # actions that work out conditions
+    flags: Sequence[str] = ()  # SFCInit, SFCReset and SFCPause, where they are in use
+
+
+Body = Statements | Instructions | Diagram | Chart
 
 # Declarations
 
@@ -164,7 +206,17 @@ class Unsupported(NamedTuple):
     what: str
 
 
-TypeSpec = str | ArrayOf | StructOf | EnumerationOf | Unsupported
+class SubrangeOf(NamedTuple):
+    base: str
+    bounds: Range
+
+
+class StringOf(NamedTuple):
+    family: str  # STRING or WSTRING
+    capacity: Expression
+
+
+TypeSpec = str | SubrangeOf | StringOf | ArrayOf | StructOf | EnumerationOf | Unsupported
 
 
 class ArrayValue(NamedTuple):
@@ -189,6 +241,15 @@ class Declaration(NamedTuple):
     section: Section = Section.VAR
     constant: bool = False
     retain: bool = False
+    group: str = ""  # the list that holds a global; `name` starts with it if that must be said
+    hidden: bool = False  # added by a reader
+
+
+class Action(NamedTuple):
+    line: int
+    name: str
+    body: Body
+    variables: Sequence[Declaration] = ()
 
 
 class Pou(NamedTuple):
@@ -198,6 +259,7 @@ class Pou(NamedTuple):
     result: TypeSpec | None
     variables: list[Declaration]
     body: Body
+    actions: Sequence[Action] = ()
 
 
 class Task(NamedTuple):

@@ -21,6 +21,13 @@ class Address(NamedTuple):
     def __str__(self) -> str:
         return self.text
 
+    def plus(self, steps: int) -> str:
+        """The address of the same size that is `steps` further on."""
+        *head, last = map(int, self.text[3:].split("."))
+        bits = self.type is BOOL and len(head) == 1
+        numbers = divmod(8 * head[0] + last + steps, 8) if bits else (*head, last + steps)
+        return self.text[:3] + ".".join(map(str, numbers))
+
 
 def parse_address(text: str, place: Place = Place()) -> Address:
     """`%m0.01` is `%MX0.1`. Addresses that differ in canonical spelling never overlap."""

@@ -77,7 +77,7 @@ class Select(NamedTuple):
     """`SEL` or `MUX`: the current result picks one of the choices."""
 
     selector: Elementary
-    type: Scalar
+    type: Type
     choices: tuple[Operand, ...]
 
 
@@ -109,11 +109,13 @@ Instruction = Operation | Open | Close | Convert | Select | Label | Jump | Call 
 
 @dataclass(eq=False)
 class Routine(Struct):
-    """A program, function block or function: its data, as a type, and its code."""
+    """A program, block, function or action: its data, as a type, and its code."""
 
     kind: str = "FUNCTION_BLOCK"
     in_library: bool = False
     result: Variable | None = None
+    owner: Routine | None = field(default=None, repr=False)  # whose data an action works on
+    actions: dict[str, Routine] = field(default_factory=dict, repr=False)
     frame: Storage = field(default_factory=Storage, repr=False)
     code: list[Instruction] = field(default_factory=list, repr=False)
 
@@ -127,6 +129,7 @@ class Task(NamedTuple):
     interval_us: int
     priority: int
     programs: tuple[Variable, ...]
+    event: Access | None = None  # it runs when this rises; its interval may then be 0
 
 
 @dataclass(frozen=True)
@@ -139,6 +142,7 @@ class Unit:
     areas: dict[Area, Storage]
     globals: tuple[Variable, ...]
     located: tuple[Variable, ...]  # named by address
+    programs: tuple[Variable, ...]  # every instance, whether a task or a call runs it
     tasks: tuple[Task, ...]
     clock: Variable | None  # the time that timers read, if there are any
     axes: tuple[str, ...]

@@ -7,15 +7,15 @@ from itertools import groupby
 from typing import assert_never
 
 from plcc.il import code as il
+from plcc.il.spelling import spell, spell_string, spell_time
 from plcc.il.types import (
     BOOL,
-    REAL,
-    TIME,
     Array,
     Enumeration,
     Kind,
     Scalar,
     Section,
+    String,
     Struct,
     Type,
     Variable,
@@ -26,40 +26,20 @@ _MAX_INDENT = 16
 
 
 def print_unit(unit: il.Unit) -> str:
-    parts = [_types(unit.types), *map(_routine, unit.routines), _configuration(unit)]
+    dialect = [f"{{attribute 'dialect' := '{unit.dialect}'}}"] * (unit.dialect != "standard")
+    parts = [dialect, _types(unit.types), *map(_routine, unit.routines), _configuration(unit)]
     return "\n\n".join(filter(None, map("\n".join, parts))) + "\n"
 
 
-def show_time(microseconds: int) -> str:
-    unit, scale = next(
-        u for u in (("s", 10**6), ("ms", 1000), ("us", 1)) if not microseconds % u[1]
-    )
-    return f"T#{microseconds // scale}{unit}"
-
-
 def show_operand(operand: il.Operand) -> str:
-    if isinstance(operand, il.Access):
-        return operand.text
-    type, value = operand
-    if isinstance(type, Enumeration):
-        return f"{type.name}#{type.name_of(value)}"
-    if type is BOOL:
-        return "TRUE" if value else "FALSE"
-    if type is TIME:
-        return show_time(int(value))
-    return f"{type.name}#{shortest_real(value) if type is REAL else value}"
-
-
-def shortest_real(value: float) -> str:
-    """The fewest digits that read back as the same 32-bit REAL."""
-    candidates = (float(f"{value:.{digits}g}") for digits in range(6, 10))
-    fitting = (number for number in candidates if abs(number) <= REAL.limits[1])
-    return repr(next((n for n in fitting if REAL.pack(n) == REAL.pack(value)), value))
+    return operand.text if isinstance(operand, il.Access) else spell(*operand)
 
 
 def _initial(type: Type, data: bytes) -> str:
     if isinstance(type, Scalar):
-        return show_operand(il.Literal(type, stored_as(type).unpack(data)))
+        return spell(type, stored_as(type).unpack(data))
+    if isinstance(type, String):
+        return spell_string(type, type.unpack(data))
     if isinstance(type, Array):
         size = type.element.size
         return f"[{', '.join(_initial(type.element, data[n * size :]) for n in range(type.count))}]"
@@ -69,7 +49,7 @@ def _initial(type: Type, data: bytes) -> str:
 
 
 def _declaration(variable: Variable) -> str:
-    text = variable.name + (variable.address and f" AT {variable.address}")
+    text = variable.name.rpartition(".")[2] + (variable.address and f" AT {variable.address}")
     text += f" : {variable.type.name}"
     stored = variable.section not in (Section.EXTERNAL, Section.IN_OUT)
     if stored and variable.initial != variable.type.initial:
@@ -96,7 +76,7 @@ def _types(types: dict[str, Type]) -> Iterator[str]:
 
 
 def _routine(routine: il.Routine) -> Iterator[str]:
-    result = f" : {routine.result.type.name}" if routine.result else ""
+    result = f" : {routine.result.type.name}" if routine.result else ":" * bool(routine.owner)
     yield f"{routine.kind} {routine.name}{result}"
     declared = (v for v in routine.members.values() if v is not routine.result)
     yield from _variables(sorted(declared, key=lambda v: (v.hidden, v.hidden and v.area)))
@@ -106,6 +86,8 @@ def _routine(routine: il.Routine) -> Iterator[str]:
         indent = "  " if isinstance(instruction, il.Label | il.Mark) else "    "
         yield indent + "  " * min(depth, _MAX_INDENT) + _instruction(instruction)
         depth += isinstance(instruction, il.Open)
+    for action in routine.actions.values():
+        yield from _routine(action)
     yield f"END_{routine.kind}"
 
 
@@ -117,11 +99,13 @@ def _instruction(instruction: il.Instruction) -> str:
             return f"{operator}("
         case il.Close():
             return ")"
+        case il.Convert(_, Enumeration(), target):
+            return f"TO_{target.name}"
         case il.Convert(_, source, target):
             truncates = (
                 stored_as(source).kind is Kind.REAL and stored_as(target).kind in Kind.INTEGER
             )
-            return f"{stored_as(source).name}_{'TRUNC' if truncates else 'TO'}_{target.name}"
+            return f"{source.name}_{'TRUNC' if truncates else 'TO'}_{target.name}"
         case il.Select(selector, _, choices):
             return (
                 f"{'SEL' if selector is BOOL else 'MUX':5} {', '.join(map(show_operand, choices))}"
@@ -134,7 +118,8 @@ def _instruction(instruction: il.Instruction) -> str:
             pins = ", ".join(_argument(pin, value) for pin, value in arguments)
             if instance is None:
                 return f"{routine.name}({pins})"
-            return f"CAL   {instance.text}" + (pins and f"({pins})")
+            name = ".".join(filter(None, (instance.text, routine.name if routine.owner else "")))
+            return f"CAL   {name}" + (pins and f"({pins})")
         case il.Mark(place):
             return f"(* rung {place.rung} *)" if place.rung else f"(* line {place.line} *)"
         case _:
@@ -146,12 +131,18 @@ def _argument(pin: Variable, value: il.Operand) -> str:
 
 
 def _configuration(unit: il.Unit) -> Iterator[str]:
+    lists = {each.name.rpartition(".")[0]: None for each in unit.globals}
+    for name in filter(None, lists):
+        yield f"NAMESPACE {name}"
+        yield from _variables(each for each in unit.globals if each.name.startswith(f"{name}."))
+        yield "END_NAMESPACE"
     yield "CONFIGURATION Config"
-    yield from _variables(unit.globals)
+    yield from _variables(each for each in unit.globals if "." not in each.name)
     yield "  RESOURCE Cpu ON PLC"
     for task in unit.tasks:
-        interval = show_time(task.interval_us)
-        yield f"    TASK {task.name} (INTERVAL := {interval}, PRIORITY := {task.priority});"
+        settings = [f"SINGLE := {task.event.text}"] if task.event else []
+        settings += [f"INTERVAL := {spell_time(task.interval_us)}"] * bool(task.interval_us)
+        yield f"    TASK {task.name} ({', '.join(settings)}, PRIORITY := {task.priority});"
     for task in unit.tasks:
         yield from (
             f"    PROGRAM {p.name} WITH {task.name} : {p.type.name};" for p in task.programs

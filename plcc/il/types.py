@@ -19,12 +19,13 @@ class Kind(Flag):
     REAL = auto()
     TIME = auto()
     REFERENCE = auto()
+    DATE = auto()  # a day, a time of day, or both
 
     INTEGER = BITS | SIGNED | UNSIGNED
     LOGICAL = BOOL | INTEGER
     NUMBER = INTEGER | REAL
     MAGNITUDE = NUMBER | TIME
-    VALUE = BOOL | MAGNITUDE
+    VALUE = BOOL | MAGNITUDE | DATE
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +48,7 @@ class Elementary:
 
     @cached_property
     def signed(self) -> bool:
-        return self.kind in Kind.SIGNED | Kind.TIME
+        return self.kind in Kind.SIGNED | Kind.TIME | Kind.DATE
 
     @cached_property
     def limits(self) -> tuple[Number, Number]:
@@ -84,15 +85,88 @@ ULINT = Elementary("ULINT", Kind.UNSIGNED, "Q")
 REAL = Elementary("REAL", Kind.REAL, "f")
 LREAL = Elementary("LREAL", Kind.REAL, "d")
 TIME = Elementary("TIME", Kind.TIME, "q")  # microseconds
+DATE = Elementary("DATE", Kind.DATE, "q")  # microseconds since 1970 began
+TOD = Elementary("TOD", Kind.DATE, "q")  # microseconds since midnight
+DT = Elementary("DT", Kind.DATE, "q")
 # What a VAR_IN_OUT holds. It takes 8 bytes on the chip too, so that all engines share one layout.
 REFERENCE = Elementary("REFERENCE", Kind.REFERENCE, "Q")
 
 # A type's position here is its number in a .plcb file: only append.
 NUMBERED = (
     *(REFERENCE, BOOL, BYTE, WORD, DWORD, LWORD, SINT, INT, DINT, LINT),
-    *(USINT, UINT, UDINT, ULINT, REAL, LREAL, TIME),
+    *(USINT, UINT, UDINT, ULINT, REAL, LREAL, TIME, DATE, TOD, DT),
 )
 ELEMENTARY = {type.name: type for type in NUMBERED if type is not REFERENCE}
+ELEMENTARY |= {"TIME_OF_DAY": TOD, "DATE_AND_TIME": DT, "LTIME": TIME}
+
+
+@dataclass(frozen=True)
+class Subrange:
+    base: Elementary
+    low: int
+    high: int
+    clamps: bool  # else storing a value outside it stops the PLC
+
+    @property
+    def name(self) -> str:
+        return f"{self.base.name}({self.low}..{self.high})"
+
+    @property
+    def size(self) -> int:
+        return self.base.size
+
+    alignment = size
+
+    @property
+    def initial(self) -> bytes:
+        return self.base.pack(self.low)
+
+
+MAX_STRING_LENGTH = 255
+
+
+@dataclass(frozen=True)
+class String:
+    """Characters up to a 0. One more unit than `capacity` is kept, and is always 0."""
+
+    capacity: int = MAX_STRING_LENGTH
+    unit: Elementary = BYTE  # UTF-8, or WORD for UTF-16
+
+    @property
+    def family(self) -> str:
+        return "STRING" if self.unit is BYTE else "WSTRING"
+
+    @property
+    def name(self) -> str:
+        return f"{self.family}[{self.capacity}]"
+
+    @property
+    def size(self) -> int:
+        return (self.capacity + 1) * self.unit.size
+
+    @property
+    def alignment(self) -> int:
+        return self.unit.size
+
+    @property
+    def initial(self) -> bytes:
+        return bytes(self.size)
+
+    def encode(self, text: str) -> bytes:
+        """Characters from U+DC80 to U+DCFF stand for bytes that are not UTF-8."""
+        if self.unit is BYTE:
+            return text.encode("utf-8", "surrogateescape")
+        return text.encode("utf-16-le", "surrogatepass")
+
+    def unpack(self, memory: bytes | memoryview, offset: int = 0) -> str:
+        data = bytes(memory[offset : offset + self.size])
+        codec = (
+            ("utf-8", "surrogateescape") if self.unit is BYTE else ("utf-16-le", "surrogatepass")
+        )
+        return data.decode(*codec).partition("\0")[0]
+
+
+STRINGS = {"STRING": String(), "WSTRING": String(unit=WORD)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,9 +179,7 @@ class Enumeration:
     def size(self) -> int:
         return self.base.size
 
-    @property
-    def alignment(self) -> int:
-        return self.base.size
+    alignment = size
 
     @property
     def initial(self) -> bytes:
@@ -217,9 +289,9 @@ class Struct(Storage):
         return [member for member in own if member.section is not Section.IN_OUT]
 
 
-Scalar = Elementary | Enumeration
-Type = Elementary | Enumeration | Array | Struct
+Scalar = Elementary | Enumeration | Subrange
+Type = Scalar | String | Array | Struct
 
 
 def stored_as(type: Scalar) -> Elementary:
-    return type.base if isinstance(type, Enumeration) else type
+    return type if isinstance(type, Elementary) else type.base

@@ -30,6 +30,47 @@ ELSE
 END_IF;
 END_FUNCTION_BLOCK
 
+// While RUN, XOUT is how fast XIN changes, a second, smoothed over four calls.
+FUNCTION_BLOCK DERIVATIVE
+VAR_INPUT RUN : BOOL; XIN : REAL; CYCLE : TIME; END_VAR
+VAR_OUTPUT XOUT : REAL; END_VAR
+VAR Last, Second, Third : REAL; END_VAR
+IF RUN THEN
+    XOUT := (3.0 * (XIN - Third) + Last - Second) / (10.0 * TIME_IN_SECONDS(CYCLE));
+    Third := Second;
+    Second := Last;
+ELSE
+    XOUT := 0.0;
+    Third := XIN;
+    Second := XIN;
+END_IF;
+Last := XIN;
+END_FUNCTION_BLOCK
+
+// The standard's controller. Its error is PV - SP, so a heater needs a negative KP. TR and TD are
+// in seconds, and a TR of 0 turns the integral off. Without AUTO, XOUT is KP * X0.
+FUNCTION_BLOCK PID
+VAR_INPUT AUTO : BOOL; PV, SP, X0, KP, TR, TD : REAL; CYCLE : TIME; END_VAR
+VAR_OUTPUT XOUT : REAL; END_VAR
+VAR Error, Reset : REAL; Sum : INTEGRAL; Slope : DERIVATIVE; END_VAR
+Error := PV - SP;
+Sum(RUN := AUTO, R1 := NOT AUTO, XIN := Error, X0 := TR * (X0 - Error), CYCLE := CYCLE);
+Slope(RUN := AUTO, XIN := Error, CYCLE := CYCLE);
+IF TR <> 0.0 THEN
+    Reset := Sum.XOUT / TR;
+ELSE
+    Reset := SEL(AUTO, X0 - Error, 0.0);
+END_IF;
+XOUT := KP * (Error + Reset + Slope.XOUT * TD);
+END_FUNCTION_BLOCK
+
+// Q rises when XIN1 is more than EPS above XIN2, and falls when it is more than EPS below.
+FUNCTION_BLOCK HYSTERESIS
+VAR_INPUT XIN1, XIN2, EPS : REAL; END_VAR
+VAR_OUTPUT Q : BOOL; END_VAR
+Q := SEL(Q, XIN1 > XIN2 + EPS, NOT (XIN1 < XIN2 - EPS));
+END_FUNCTION_BLOCK
+
 FUNCTION TIME_IN_SECONDS : REAL
 VAR_INPUT IN : TIME; END_VAR
 TIME_IN_SECONDS := TO_REAL(AS_LINT(IN)) / 1.0E6;

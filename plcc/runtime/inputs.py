@@ -12,13 +12,16 @@ from plcc.binary.program import Program
 from plcc.binary.symbols import Cell
 from plcc.diagnostics import Code, Place, PlccError, error
 from plcc.files import read_text
-from plcc.il.types import TIME, Kind, stored_as
+from plcc.frontend.text.literals import parse_literal
+from plcc.il.types import TIME, Kind, String, stored_as
 
 Changes = dict[int, list[tuple[Cell, bytes]]]  # by scan
 
 _HEADER = re.compile(r'^[ \t,;]*?"?scan"?[ ]*([,;\t|]|$)', re.IGNORECASE | re.MULTILINE)
 _WORDS = {"TRUE": 1, "FALSE": 0}
 _NUMBER = re.compile(r"[-+]?([0-9]{1,40}\.?[0-9]{0,40}|\.[0-9]{1,40})(E[-+]?[0-9]{1,3})?")
+_QUOTED = re.compile(r"'.*'|\".*\"")
+_LITERAL = re.compile(r"[A-Za-z_]+#.+")
 _THOUSANDS_OR_DECIMALS = re.compile(r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}")
 
 
@@ -75,6 +78,13 @@ def _add_row(changes: Changes, cells: list[Cell | None], row: list[str], delimit
 
 
 def _value(cell: Cell, text: str, delimiter: str) -> object:
+    if isinstance(cell.type, String):
+        return parse_literal(text).value if _QUOTED.fullmatch(text) else text
+    if stored_as(cell.type).kind in Kind.TIME | Kind.DATE and _LITERAL.fullmatch(text):
+        literal = parse_literal(text)
+        return literal.value if literal.type == cell.type.name else None
+    if stored_as(cell.type).kind is Kind.DATE:
+        raise _bad(f"{text} is not a {cell.type.name} literal", "write it like D#2024-12-31")
     spelled = text.upper().replace("\N{MINUS SIGN}", "-")
     if _THOUSANDS_OR_DECIMALS.fullmatch(spelled) and ("," in spelled or delimiter == ";"):
         raise _bad(f"{text} could have thousands or decimals", "drop the separator, or add a 0")
@@ -84,11 +94,7 @@ def _value(cell: Cell, text: str, delimiter: str) -> object:
     if not _NUMBER.fullmatch(spelled):
         return _WORDS.get(spelled, text)
     number = Fraction(spelled) * (1000 if cell.type is TIME else 1)
-    return (
-        int(number)
-        if number.denominator == 1
-        else float(spelled) * (1000 if cell.type is TIME else 1)
-    )
+    return int(number) if number.denominator == 1 else float(number)
 
 
 def _bad(cause: str, remedy: str) -> PlccError:

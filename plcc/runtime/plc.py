@@ -6,14 +6,15 @@ import math
 import os
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
-from datetime import timedelta
+from datetime import date, datetime, time, timedelta
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, SupportsFloat
 
 from plcc.binary.symbols import CLOCK, Cell
 from plcc.diagnostics import Code, Place, error, suggest
-from plcc.il.types import TIME, Area, Enumeration
+from plcc.il.spelling import EPOCH, MICROSECOND, moment_of
+from plcc.il.types import DATE, DT, TIME, TOD, Area, Enumeration
 from plcc.machine.axis.scale import POSITION
 from plcc.runtime.engine import Engine, Stats
 from plcc.toolchain import Project
@@ -69,16 +70,17 @@ class Plc:
         value = cell.unpack(self.engine.memory)
         if isinstance(cell.type, Enumeration):
             return cell.type.name_of(value)
+        if cell.type in (DATE, TOD, DT):
+            moment = moment_of(value)
+            return (
+                moment if cell.type is DT else moment.date() if cell.type is DATE else moment.time()
+            )
         return value / 1000 if cell.type is TIME else value
 
     def __setitem__(self, name: str, value: object) -> None:
         """An input holds its value. Any other variable is written once."""
         cell = self._cell(name)
-        if isinstance(value, timedelta) and cell.type is TIME:
-            value = value // timedelta(microseconds=1)
-        elif isinstance(value, SupportsFloat) and cell.type is TIME:
-            value = round(float(value) * 1000, 3)
-        self.write(cell, cell.pack(value))
+        self.write(cell, cell.pack(_in_microseconds(value, cell.type)))
 
     def write(self, cell: Cell, data: bytes, hold: bool = False) -> None:
         """With `hold`, it is written again before every scan."""
@@ -155,3 +157,19 @@ class Plc:
                 return Axis(self._plant, index)
         remedy = suggest(name, axes, f"its axes are: {', '.join(axes) or 'none'}")
         raise error(Code.AXIS, Place(), f"the program has no axis {name}", remedy)
+
+
+def _in_microseconds(value: object, type: object) -> object:
+    """Times and dates as the PLC holds them. Anything else is left as it is."""
+    match value:
+        case timedelta() if type is TIME:
+            return value // MICROSECOND
+        case SupportsFloat() if type is TIME:
+            return round(float(value) * 1000, 3)
+        case datetime(tzinfo=None) if type is DT:
+            return (value - EPOCH) // MICROSECOND
+        case date() if type is DATE:
+            return (datetime.combine(value, time()) - EPOCH) // MICROSECOND
+        case time(tzinfo=None) if type is TOD:
+            return (datetime.combine(EPOCH, value) - EPOCH) // MICROSECOND
+    return None if type in (DATE, TOD, DT) else value

@@ -3,23 +3,26 @@
 from __future__ import annotations
 
 import csv
+import operator
 import struct
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO
 
 from plcc.binary.program import Program
 from plcc.binary.symbols import Cell
 from plcc.diagnostics import Code, Place, error
 from plcc.files import replacing
-from plcc.il.printer import shortest_real
-from plcc.il.types import BOOL, REAL, TIME, Kind, Number, stored_as
+from plcc.il.spelling import shortest_real, spell, spell_string
+from plcc.il.types import BOOL, REAL, TIME, Kind, Number, String, stored_as
 from plcc.runtime.inputs import Changes
 from plcc.runtime.plc import Plc
 
 Recorder = Callable[[int, memoryview], None]  # takes a scan's number and the memory after it
-Writer = Callable[[int, Sequence[Number]], None]
+Spelling = Callable[[Any], Any]
+Writer = Callable[[int, Sequence[Any]], None]
 
 
 def play(plc: Plc, scans: int, changes: Changes, record: Recorder | None = None) -> None:
@@ -72,21 +75,31 @@ def _milliseconds(microseconds: Number) -> str:
     return f"{'-' * (microseconds < 0)}{whole}.{part:03}".rstrip("0").rstrip(".")
 
 
-_SPELLINGS: dict[object, Callable[[Number], object]] = {
-    BOOL: int,
-    REAL: shortest_real,
-    TIME: _milliseconds,
-}
+def _spelling(cell: Cell) -> Spelling:
+    """Strings keep their quotes, so that a spreadsheet takes none for a formula."""
+    if isinstance(cell.type, String):
+        return partial(spell_string, cell.type)
+    if stored_as(cell.type).kind is Kind.DATE:
+        return partial(spell, cell.type)
+    spellings: dict[object, Spelling] = {BOOL: int, REAL: shortest_real, TIME: _milliseconds}
+    return spellings.get(stored_as(cell.type), str)
 
 
 @contextmanager
 def _csv_writer(file: TextIO, cells: list[Cell], _period_us: int) -> Iterator[Writer]:
     rows = csv.writer(file, lineterminator="\n")
     rows.writerow(["scan", *(cell.name for cell in cells)])
-    spellings = [_SPELLINGS.get(cell.type, str) for cell in cells]
-    yield lambda scan, values: rows.writerow(
-        [scan, *(spell(value) for spell, value in zip(spellings, values, strict=True))]
-    )
+    spellings = [_spelling(cell) for cell in cells]
+    yield lambda scan, values: rows.writerow([scan, *map(operator.call, spellings, values)])
+
+
+def _signal(cell: Cell) -> tuple[str, int, Spelling]:
+    """Its VCD kind and width, and how a value is given."""
+    if isinstance(cell.type, String) or stored_as(cell.type).kind is Kind.DATE:
+        return "string", 1, _spelling(cell)
+    if stored_as(cell.type).kind in Kind.REAL | Kind.TIME:
+        return "real", 64, lambda value: value / 1000 if cell.type is TIME else value
+    return ("wire", 1, int) if cell.type is BOOL else ("integer", 8 * cell.size, int)
 
 
 @contextmanager
@@ -96,27 +109,14 @@ def _vcd_writer(file: TextIO, cells: list[Cell], period_us: int) -> Iterator[Wri
     with VCDWriter(file, timescale="1 us") as vcd:
         signals = []
         for cell in cells:
-            type, (scope, _, name) = stored_as(cell.type), cell.name.partition(".")
-            if cell.name.startswith("%") or not name:
-                scope, name = "global", cell.name
-            kind = (
-                "real"
-                if type.kind in Kind.REAL | Kind.TIME
-                else "wire"
-                if type is BOOL
-                else "integer"
-            )
+            scope, _, name = ("" if cell.name.startswith("%") else cell.name).rpartition(".")
+            kind, width, convert = _signal(cell)
             signals.append(
-                vcd.register_var(
-                    scope,
-                    name,
-                    kind,
-                    1 if type is BOOL else 64 if kind == "real" else 8 * type.size,
-                )
+                (vcd.register_var(scope or "global", name or cell.name, kind, width), convert)
             )
 
-        def write(scan: int, values: Sequence[Number]) -> None:
-            for cell, signal, value in zip(cells, signals, values, strict=True):
-                vcd.change(signal, scan * period_us, value / 1000 if cell.type is TIME else value)
+        def write(scan: int, values: Sequence[Any]) -> None:
+            for (signal, convert), value in zip(signals, values, strict=True):
+                vcd.change(signal, scan * period_us, convert(value))
 
         yield write

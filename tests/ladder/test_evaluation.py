@@ -49,7 +49,7 @@ def test_a_closed_contact_in_a_nested_branch_stays_closed():
 
 
 def test_of_two_coils_the_last_wins_and_a_warning_names_both_rungs():
-    ladder = Ladder("Y, Seen, Off : BOOL")
+    ladder = Ladder("Y, Seen : BOOL; Off : BOOL := FALSE")
     ladder.coil("Y", ladder.rail)
     ladder.coil("Seen", ladder.contact("Y", ladder.rail))
     ladder.coil("Y", ladder.contact("Off", ladder.rail))

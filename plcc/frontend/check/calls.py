@@ -22,11 +22,18 @@ from plcc.frontend.check.values import (
     truth,
 )
 from plcc.frontend.report import problem
-from plcc.il.code import Access, Jump, Label, Literal, Routine
-from plcc.il.types import BOOL, Scalar, Section, Type, Variable, stored_as
+from plcc.il.code import Jump, Label, Literal, Routine
+from plcc.il.types import BOOL, Scalar, Section, String, Variable, stored_as
 
-# A standard function, a function written in a POU, or an instance of a block.
-Callee = Function | Routine | Value
+
+class Bound(NamedTuple):
+    """A program, block or action, with the data that it works on."""
+
+    routine: Routine
+    instance: Value
+
+
+Callee = Function | Routine | Bound  # a Routine alone is a function
 
 
 class Argument(NamedTuple):
@@ -37,23 +44,30 @@ class Argument(NamedTuple):
 
 def find_callee(scope: Scope, name: str) -> Function | Routine:
     """A function or the type of a block. The user's own hide the standard ones."""
-    own = None if scope.routine.in_library else scope.names.own_routine(name)
+    for family, type in scope.generics.items():  # APPEND_ANY_STRING is APPEND_STRING in its turn
+        name = name.replace(family, type.family if isinstance(type, String) else type.name)
+    own = None if scope.routine.in_library else scope.names.pous.get(name)
     if found := own or standard_function(scope, name) or scope.names.routine(name):
         return found
     known = (*STANDARD, *scope.names.routine_names())
-    remedy = suggest(name, known, "define it in the project, or replace it with a standard block")
+    otherwise = "define it in the project; an editor's or a vendor's own library cannot be run"
+    remedy = scope.report.suggest(name, known, otherwise)
     raise problem(Code.UNKNOWN_BLOCK, f"there is no function or block named {name}", remedy)
 
 
-def routine_of(callee: Routine | Value) -> Routine:
-    if isinstance(callee, Routine):
-        if callee.kind != "FUNCTION":
-            cause = f"{callee.name} keeps data between calls, so it needs an instance"
-            raise problem(Code.TYPE, cause, f"declare a variable of type {callee.name}; call that")
-        return callee
-    if not isinstance(callee.type, Routine):
-        raise problem(Code.TYPE, f"{describe(callee)} is not a block", "call a block's instance")
-    return callee.type
+def routine_of(callee: Routine | Bound) -> Routine:
+    if isinstance(callee, Bound):
+        return callee.routine
+    if callee.kind != "FUNCTION":
+        cause = f"{callee.name} keeps data between calls, so it needs an instance"
+        raise problem(Code.TYPE, cause, f"declare a variable of type {callee.name}; call that")
+    return callee
+
+
+def block(instance: Value) -> Bound:
+    if not isinstance(instance.type, Routine):
+        raise problem(Code.TYPE, f"{describe(instance)} is not a block", "call a block's instance")
+    return Bound(instance.type, instance)
 
 
 def has_result(callee: Callee) -> bool:
@@ -77,8 +91,12 @@ def call(scope: Scope, callee: Callee, arguments: list[Argument]) -> Checked:
             checks.append(callee.succeeds(scope, values))
         result = callee.build(scope, values)
     else:
-        routine, instance = routine_of(callee), callee if isinstance(callee, Value) else None
-        result = invoke(scope, routine, instance, _by_pin(routine, arguments))
+        routine, instance = (
+            routine_of(callee),
+            callee.instance if isinstance(callee, Bound) else None,
+        )
+        pins = _by_pin(routine.owner or routine, arguments)
+        result = invoke(scope, routine, instance, pins)
     if not control:
         return result
     guard = _Guard(scope, control, setup, checks, has_result(callee))
@@ -117,16 +135,11 @@ class _Guard(NamedTuple):
         return Value(value.type, code, result.operand if result else None)
 
 
-def default(type: Type) -> Value:
-    if not isinstance(type, Scalar):
-        cause = f"a wire that may be left unset cannot carry {type.name}"
-        raise problem(Code.UNSUPPORTED, cause, "pass it as a VAR_IN_OUT")
-    return of(Literal(type, stored_as(type).unpack(type.initial)))
-
-
 def clear(scope: Scope, variable: Value) -> Fragment:
-    assert isinstance(variable.operand, Access)
-    return scope.assign(variable, default(variable.type))
+    type = variable.type
+    if isinstance(type, Scalar):
+        return scope.assign(variable, of(Literal(type, stored_as(type).unpack(type.initial))))
+    return scope.assign(variable, of(scope.blank(type)))
 
 
 def _in_pin_order(function: Function, arguments: list[Argument]) -> list[Checked]:

@@ -7,23 +7,26 @@ from typing import NamedTuple, assert_never
 
 from plcc.diagnostics import Code, suggest
 from plcc.frontend import syntax as s
-from plcc.frontend.check.expressions import constant, whole_number
+from plcc.frontend.check.expressions import constant, reference, whole_number
 from plcc.frontend.check.memory import MAX_LOCAL_BYTES, allocate, check_size
 from plcc.frontend.check.scope import Scope
 from plcc.frontend.check.values import literal
 from plcc.frontend.report import already_reported, problem
-from plcc.il.code import Routine
+from plcc.il.code import Access, Routine
 from plcc.il.types import (
     DINT,
     ELEMENTARY,
     REFERENCE,
+    STRINGS,
     Area,
     Array,
     Enumeration,
     Kind,
     Scalar,
     Section,
+    String,
     Struct,
+    Subrange,
     Type,
     Variable,
     stored_as,
@@ -49,6 +52,15 @@ def data_type(scope: Scope, spec: s.TypeSpec, name: str = "") -> DataType:
         match spec:
             case str() if known := scope.generics.get(spec) or ELEMENTARY.get(spec.upper()):
                 type = known
+            case str() if family := STRINGS.get(spec.upper()):
+                usual = (
+                    family.capacity if scope.routine.in_library else scope.dialect("STRING_LENGTH")
+                )
+                type = replace(family, capacity=int(usual))
+            case s.StringOf():
+                type = _string(scope, spec)
+            case s.SubrangeOf():
+                return _subrange(scope, spec)
             case str():
                 return scope.names.data_type(spec)
             case s.ArrayOf():
@@ -61,10 +73,31 @@ def data_type(scope: Scope, spec: s.TypeSpec, name: str = "") -> DataType:
             case s.EnumerationOf():
                 type = _enumeration(scope, name, spec)
             case s.Unsupported(what):
-                raise problem(Code.UNSUPPORTED, f"{what} is not supported", "use a number type")
+                raise problem(Code.UNSUPPORTED, f"{what} is not supported", "use another type")
             case _:
                 assert_never(spec)
     return DataType(type, type.initial)
+
+
+def _string(scope: Scope, spec: s.StringOf) -> String:
+    if spec.family not in STRINGS:
+        raise problem(Code.TYPE, f"{spec.family} has no length", "write ARRAY[1..n] OF the type")
+    capacity, family = whole_number(scope, spec.capacity), STRINGS[spec.family]
+    if not 0 < capacity <= family.capacity:
+        cause = f"a string holds from 1 to {family.capacity} characters, not {capacity}"
+        raise problem(Code.LIMIT, cause, "use an array for more")
+    return replace(family, capacity=capacity)
+
+
+def _subrange(scope: Scope, spec: s.SubrangeOf) -> DataType:
+    base = ELEMENTARY.get(spec.base.upper())
+    if base is None or base.kind not in Kind.INTEGER:
+        raise problem(Code.TYPE, f"{spec.base} has no subranges", "use an integer type")
+    low, high = (int(constant(scope, end, base)) for end in spec.bounds)
+    if not DINT.limits[0] < low <= high <= DINT.limits[1]:
+        raise problem(Code.RANGE, f"a subrange cannot run {low}..{high}", "use DINTs, low first")
+    type = Subrange(base, low, high, clamps=bool(scope.dialect("SUBRANGES_CLAMP")))
+    return DataType(type if scope.dialect("SUBRANGES_ARE_CHECKED") else base, type.initial)
 
 
 def _array(scope: Scope, spec: s.ArrayOf) -> DataType:
@@ -87,13 +120,13 @@ def _struct(scope: Scope, name: str, members: list[s.Declaration]) -> Struct:
                 raise problem(Code.ADDRESS, "a member cannot have an address", "locate a variable")
             type, initial = declared_type(scope, member)
             offset = allocate(struct, initial, type.alignment)
-            add_member(struct, Variable(member.name, type, Area.INSTANCE, offset, initial=initial))
+            _add_member(struct, Variable(member.name, type, Area.INSTANCE, offset, initial=initial))
     if scope.report.errors > errors:
         raise already_reported()
     return struct
 
 
-def add_member(struct: Struct, variable: Variable) -> None:
+def _add_member(struct: Struct, variable: Variable) -> None:
     if struct.members.setdefault(variable.name.upper(), variable) is not variable:
         cause = f"{variable.name} is declared twice in {struct.name}"
         raise problem(Code.DUPLICATE, cause, "rename one; upper and lower case are the same")
@@ -137,6 +170,11 @@ def _initial(scope: Scope, node: s.Initial, type: Type, default: bytes) -> bytes
             if item is not None and times:
                 put(item, element, offset, times)
             offset += times * element.size
+    elif isinstance(type, String) and not isinstance(node, s.ArrayValue | s.StructValue):
+        text = scope.fitted(reference(scope, node), type).operand
+        if not (isinstance(text, Access) and text.root.constant and text.type is text.root.type):
+            raise problem(Code.NOT_CONSTANT, "this text is not a constant", "write it in quotes")
+        return text.root.initial[: type.size - type.unit.size].ljust(type.size, b"\0")
     elif isinstance(type, Scalar) and not isinstance(node, s.ArrayValue | s.StructValue):
         return stored_as(type).pack(constant(scope, node, type))
     else:
@@ -147,7 +185,7 @@ def _initial(scope: Scope, node: s.Initial, type: Type, default: bytes) -> bytes
 
 def declare(scope: Scope, declaration: s.Declaration) -> Variable:
     name, section = declaration.name, declaration.section
-    if not name.isidentifier():
+    if not all(map(str.isidentifier, name.split(".", section is Section.GLOBAL))):
         raise problem(Code.SYNTAX, f"'{name}' is not a name", "use letters, digits and _ only")
     type, initial = declared_type(scope, declaration)
     if declaration.retain and section is not Section.EXTERNAL:
@@ -156,6 +194,10 @@ def declare(scope: Scope, declaration: s.Declaration) -> Variable:
         scope.report.warn(Code.RETAIN, cause, "make the program safe to start afresh", whole)
     if section is Section.EXTERNAL:
         variable = _external(scope, name, type)
+    elif declaration.address.endswith("*"):
+        cause = f"{name} is at {declaration.address}, which the editor links later; it has no pin"
+        scope.report.warn(Code.ADDRESS, cause, "give it a full address, such as %IX0.0")
+        variable = Variable(name, type, *_place(scope, declaration, type, initial), initial=initial)
     elif declaration.address:
         if section not in (Section.VAR, Section.GLOBAL) and scope.routine.kind != "PROGRAM":
             cause = f"{name} is a {section.value}, which cannot have an address"
@@ -163,13 +205,18 @@ def declare(scope: Scope, declaration: s.Declaration) -> Variable:
         variable = scope.memory.locate(name, declaration.address, type, initial)
     else:
         variable = Variable(name, type, *_place(scope, declaration, type, initial), initial=initial)
-    return replace(variable, section=section, constant=variable.constant or declaration.constant)
+    return replace(
+        variable,
+        section=section,
+        constant=variable.constant or declaration.constant,
+        hidden=declaration.hidden,
+    )
 
 
 def _external(scope: Scope, name: str, type: Type) -> Variable:
     found = scope.names.variable(name)
     if found is None:
-        remedy = suggest(name, scope.names.variable_names(), "declare it in VAR_GLOBAL")
+        remedy = suggest(name, scope.names.globals.names(), "declare it in VAR_GLOBAL")
         raise problem(Code.UNKNOWN_NAME, f"there is no global {name}", remedy)
     if found.type != type:
         cause = f"the global {name} is {found.type.name}, not {type.name}"
@@ -196,6 +243,8 @@ def _place(
             raise problem(Code.TYPE, cause, "declare it in the VAR of a program or function block")
         check_size(routine.frame.size + type.size, "the temporary data", MAX_LOCAL_BYTES)
         return Area.LOCAL, routine.frame.allocate(initial, type.alignment)
+    if scope.is_static:
+        return Area.GLOBAL, scope.memory.allocate(initial, type.alignment)
     if routine.kind == "FUNCTION":
         check_size(routine.size + type.size, "the data passed to it", MAX_LOCAL_BYTES)
     return Area.INSTANCE, allocate(routine, initial, type.alignment)

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
 from functools import partial, reduce
 from itertools import pairwise
 from typing import NamedTuple
 
 from plcc.diagnostics import Code
+from plcc.frontend.check.conversions import conversion
 from plcc.frontend.check.invoke import call_library
 from plcc.frontend.check.operators import COMPARISONS, binary, generic, plain, shift, unary
 from plcc.frontend.check.scope import Scope
@@ -26,8 +26,8 @@ from plcc.frontend.check.values import (
     untyped,
 )
 from plcc.frontend.report import problem
-from plcc.il.code import Convert, Select
-from plcc.il.types import BOOL, ELEMENTARY, LREAL, TIME, ULINT, Elementary, Kind, Scalar, Type
+from plcc.il.code import Select
+from plcc.il.types import BOOL, LREAL, ULINT, Elementary, Kind, String, Type
 
 Build = Callable[[Scope, list[Checked]], Checked]
 
@@ -78,15 +78,22 @@ def _select(scope: Scope, values: list[Checked], boolean: bool) -> Checked:
         raise problem(Code.TYPE, f"MUX cannot select by {describe(selector)}", "give K an integer")
 
     def build(type: Type) -> Value:
-        if not isinstance(type, Scalar):
-            raise problem(Code.TYPE, f"SEL and MUX do not work on {type.name}", "use IF or CASE")
         code: Fragment = []
         first = scope.operand(selector, code)
-        choices = tuple(scope.operand(coerce(value, type), code) for value in values[1:])
+        choices = tuple(scope.operand(_exactly(scope, each, type), code) for each in values[1:])
         assert isinstance(first.type, Elementary)
         return Value(type, [*code, *of(first).load(), Select(first.type, type, choices)])
 
     return generic(values[1:], build)
+
+
+def _exactly(scope: Scope, value: Checked, type: Type) -> Value:
+    """Strings are all brought to one length."""
+    value = coerce(value, type)
+    if value.type == type:
+        return value
+    copy = scope.temporary(type)
+    return Value(type, scope.assign(of(copy), value), copy)
 
 
 def _selects_something(scope: Scope, values: list[Checked]) -> Checked:
@@ -117,20 +124,15 @@ def _truncate(scope: Scope, values: list[Checked]) -> Checked:
     return Untyped(Kind.INTEGER, partial(converted, real))
 
 
-def _conversion(
-    source: Elementary | None, how: str, target: Elementary, scope: Scope, values: list[Checked]
-) -> Checked:
-    """Rounding and the unit of TIME depend on the dialect, so those are in the library."""
-    value = coerce(values[0], source) if source else plain(values[0])
-    if not isinstance(value.type, Scalar):
-        raise problem(Code.TYPE, f"cannot convert {describe(value)}", "convert a single value")
-    if how == "AS":
-        return Value(target, [*value.load(), Convert("CAST", value.type, target)])
-    rounds = kind_of(value) is Kind.REAL and target.kind in Kind.INTEGER and how == "TO"
-    scales = (value.type is TIME) != (target is TIME) and BOOL not in (value.type, target)
-    if (rounds or scales) and isinstance(value.type, Elementary):
-        return call_library(scope, f"{value.type.name}_TO_{target.name}", value)
-    return converted(value, target)
+def _on_string(name: str, scope: Scope, values: list[Checked]) -> Checked:
+    """These are written in ST. CONCAT takes any number of strings, two at a time."""
+    type = plain(values[0]).type if isinstance(values[0], Untyped) else values[0].type
+    if not isinstance(type, String):
+        raise problem(
+            Code.TYPE, f"{name} does not work on {describe(values[0])}", "give it a string"
+        )
+    function = partial(call_library, scope, f"{name}_{type.family}")
+    return reduce(function, values) if name == "CONCAT" else function(*values)
 
 
 def _type_limit(which: int, scope: Scope, values: list[Checked]) -> Checked:
@@ -141,6 +143,17 @@ def _type_limit(which: int, scope: Scope, values: list[Checked]) -> Checked:
 
 _ONE, _TWO = ("IN",), ("IN1", "IN2")
 _MATHEMATICS = ("LN", "LOG", "EXP", "SIN", "COS", "TAN", "ASIN", "ACOS", "ATAN")
+_ON_STRINGS = {
+    "LEN": _ONE,
+    "LEFT": ("IN", "L"),
+    "RIGHT": ("IN", "L"),
+    "MID": ("IN", "L", "P"),
+    "CONCAT": _TWO,
+    "INSERT": (*_TWO, "P"),
+    "DELETE": ("IN", "L", "P"),
+    "REPLACE": (*_TWO, "L", "P"),
+    "FIND": _TWO,
+}
 _ON_TIME = {"ADD_TIME": "ADD", "SUB_TIME": "SUB", "MUL_TIME": "MUL", "DIV_TIME": "DIV"}
 _ON_TIME |= {"MULTIME": "MUL", "DIVTIME": "DIV"}
 
@@ -150,7 +163,7 @@ def _unary(name: str, scope: Scope, values: list[Checked]) -> Checked:
 
 
 def _shift(name: str, scope: Scope, values: list[Checked]) -> Checked:
-    return shift(name, *values)
+    return shift(scope, name, *values)
 
 
 def _has_divisor(scope: Scope, values: list[Checked]) -> Checked:
@@ -170,6 +183,10 @@ STANDARD = {
         *(Function(n, _ONE, partial(_mathematics, n)) for n in _MATHEMATICS),
         Function("EXPT", _TWO, partial(_mathematics, "EXPT")),
         Function("ATAN2", ("Y", "X"), partial(_mathematics, "ATAN2")),
+        *(
+            Function(n, pins, partial(_on_string, n), n == "CONCAT")
+            for n, pins in _ON_STRINGS.items()
+        ),
         Function("SQRT", _ONE, _square_root),
         Function("TRUNC", _ONE, _truncate),
         Function("MOVE", _ONE, lambda _, values: values[0]),
@@ -185,19 +202,12 @@ _IN_LIBRARY = {
     "MIN_OF": Function("MIN_OF", _ONE, partial(_type_limit, 0)),
     "MAX_OF": Function("MAX_OF", _ONE, partial(_type_limit, 1)),
 }
-_CONVERSION = re.compile(r"(?:(\w+?)_)?(TO|TRUNC|AS)_(\w+)")
 
 
 def standard_function(scope: Scope, name: str) -> Function | None:
-    """The library alone has MIN_OF, MAX_OF, and AS_LINT and its kin, which keep a value's bits."""
-    name, in_library = name.upper(), scope.routine.in_library
-    if found := STANDARD.get(name) or (in_library and _IN_LIBRARY.get(name)):
+    """The library alone has MIN_OF and MAX_OF, the limits of a value's type."""
+    name = name.upper()
+    if found := STANDARD.get(name) or (scope.routine.in_library and _IN_LIBRARY.get(name)):
         return found
-    types = ELEMENTARY | scope.generics
-    if (match := _CONVERSION.fullmatch(name)) and (match[2] != "AS" or in_library):
-        source, how, target = match.groups()
-        if target in types and (source is None or source in types):
-            return Function(
-                name, _ONE, partial(_conversion, types.get(source or ""), how, types[target])
-            )
-    return None
+    convert = conversion(scope, name)
+    return convert and Function(name, _ONE, lambda _, values: convert(values[0]))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from plcc.diagnostics import Code, suggest
 from plcc.frontend import syntax as s
-from plcc.frontend.check.calls import Argument, call, find_callee, has_result
+from plcc.frontend.check.calls import Argument, block, call, find_callee, has_result
 from plcc.frontend.check.expressions import check, check_arguments, check_callee, reference
 from plcc.frontend.check.operators import plain, unary
 from plcc.frontend.check.scope import Scope
@@ -144,12 +144,14 @@ class _Compiler:
             and isinstance(target.type, Routine)
             and operator in _BLOCK_INPUTS
         ):
-            return self.set(call(scope, target, [Argument(operator, value)]), has_value=False)
+            return self.set(
+                call(scope, block(target), [Argument(operator, value)]), has_value=False
+            )
         type = scope.writable(target).type
         if operator not in ("ST", "STN", "S", "R"):
             raise problem(Code.TYPE, f"{operator} sets an input of a block", "name an instance")
-        if operator != "ST":
-            unary("NOT", Value(type, [])) if operator == "STN" else coerce(Value(type, []), BOOL)
+        if operator == "STN":
+            unary("NOT", Value(type, []))
         level = self.levels[-1]
         if isinstance(value, Untyped) and value.constant is None:
             value = coerce(value, type)

@@ -7,7 +7,7 @@ from plcc.frontend.check.scope import Scope
 from plcc.frontend.check.values import Checked, Fragment, Value, coerce, describe, of
 from plcc.frontend.report import problem
 from plcc.il.code import Access, Call, Operand, Routine
-from plcc.il.types import BOOL, Section, Variable
+from plcc.il.types import BOOL, Section, String, Variable
 
 
 def invoke(
@@ -19,16 +19,17 @@ def invoke(
     operands: list[tuple[Variable, Operand]] = []
     for pin, value in arguments.items():
         if pin.section is Section.INPUT:
-            operand = _input(scope, coerce(value, pin.type), instance, code)
+            operand = _input(scope, scope.fitted(value, pin.type), instance, code)
         elif pin.section is Section.IN_OUT:
-            operand = _in_out(scope, pin, value, code)
+            operand = _in_out(scope, routine, pin, value, code)
         else:
             operand = scope.writable(value)
             if operand.type != pin.type or (isinstance(value, Value) and value.code):
                 operand = scope.temporary(pin.type)
                 after += scope.assign(value, of(operand))
         operands.append((pin, operand))
-    for pin in routine.members.values():
+    own_action = bool(routine.owner) and routine.owner is scope.owner.routine
+    for pin in () if own_action else (routine.owner or routine).members.values():
         if pin.section is Section.IN_OUT and pin not in arguments:
             cause = f"the call to {routine.name} gives nothing for its VAR_IN_OUT {pin.name}"
             raise problem(Code.ARGUMENTS, cause, f"connect a variable of type {pin.type.name}")
@@ -44,7 +45,8 @@ def invoke(
 
 def call_library(scope: Scope, name: str, *values: Checked) -> Value:
     function = scope.names.library.routine(name)
-    assert function
+    if function is None:
+        raise problem(Code.TYPE, f"there is no {name}", "convert the values first")
     pins = (
         pin for pin in function.members.values() if pin.section in (Section.INPUT, Section.IN_OUT)
     )
@@ -59,12 +61,17 @@ def _input(scope: Scope, value: Value, instance: Value | None, code: Fragment) -
     return scope.operand(value, code)
 
 
-def _in_out(scope: Scope, pin: Variable, value: Checked, code: Fragment) -> Operand:
-    variable = scope.writable(value)
-    assert isinstance(value, Value)
-    if variable.type != pin.type or variable.bit is not None:
+def _in_out(
+    scope: Scope, routine: Routine, pin: Variable, value: Checked, code: Fragment
+) -> Operand:
+    """The library reads a constant string only up to its end, so it takes one of any length."""
+    if pin.constant and isinstance(pin.type, String) and routine.in_library:
+        return scope.operand(coerce(value, pin.type), code)
+    variable = value.operand if pin.constant and isinstance(value, Value) else scope.writable(value)
+    if not isinstance(variable, Access) or variable.type != pin.type or variable.bit is not None:
         cause = (
             f"the VAR_IN_OUT {pin.name} is {pin.type.name}, and cannot refer to {describe(value)}"
         )
         raise problem(Code.TYPE, cause, f"connect a whole variable of type {pin.type.name}")
+    assert isinstance(value, Value)
     return scope.operand(value, code)

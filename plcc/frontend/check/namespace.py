@@ -1,66 +1,36 @@
-"""The types, POUs and globals of the project or of the library, each checked when first named."""
+"""The types, POUs and globals of the project, or of the library."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from typing import Generic, TypeVar, assert_never
+from collections import Counter
+from collections.abc import Iterator
 
-from plcc.diagnostics import Code, Place, suggest
+from plcc.diagnostics import Code, Place
 from plcc.frontend import syntax as s
-from plcc.frontend.check.declarations import DataType, add_member, declare, declared_type
-from plcc.frontend.check.instructions import compile_instructions
+from plcc.frontend.check import pous
+from plcc.frontend.check.declarations import DataType, declare, declared_type
 from plcc.frontend.check.memory import Memory
 from plcc.frontend.check.scope import Scope
-from plcc.frontend.check.statements import compile_statements
-from plcc.frontend.ladder.diagram import Diagram
-from plcc.frontend.ladder.rungs import compile_diagram
-from plcc.frontend.report import Report, already_reported, problem
+from plcc.frontend.check.table import Table
+from plcc.frontend.report import Report, problem
 from plcc.il.code import Literal, Routine
-from plcc.il.types import ELEMENTARY, Elementary, Enumeration, Kind, Section, Variable
+from plcc.il.types import ELEMENTARY, STRINGS, Area, Enumeration, Kind, Type, Variable
 
-Node = TypeVar("Node", s.Declaration, s.Pou)
-Result = TypeVar("Result")
-
-_NOT_SUPPORTED = ("STRING", "WSTRING", "CHAR", "DATE", "TOD", "TIME_OF_DAY", "DT", "DATE_AND_TIME")
-_FAMILIES = {"ANY_INT": Kind.INTEGER, "ANY_REAL": Kind.REAL}
-
-
-class _Table(Generic[Node, Result]):
-    def __init__(self, report: Report, check: Callable[[Node], Result]) -> None:
-        self.report = report
-        self.check: Callable[[Node], Result] = check
-        self.declared: dict[str, tuple[Place, Node]] = {}
-        self.checked: dict[str, Result] = {}  # what each needs comes before it
-        self._started: dict[str, bool] = {}  # whether it has also ended
-
-    def add(self, place: Place, node: Node) -> None:
-        first, found = self.declared.setdefault(node.name.upper(), (place, node))
-        if found is not node:
-            with self.report.at(place):
-                cause = f"{node.name} is already declared at {first}"
-                raise problem(Code.DUPLICATE, cause, "rename one of them")
-
-    def names(self) -> Iterator[str]:
-        return (node.name for _, node in self.declared.values())
-
-    def get(self, name: str) -> Result | None:
-        key = name.upper()
-        if key in self.declared and key not in self._started:
-            place, node = self.declared[key]
-            self._started[key] = False
-            with self.report.at(place), self.report.nested():
-                self.checked[key] = self.check(node)
-            self._started[key] = True
-        if key in self.declared and key not in self.checked:
-            if self._started[key]:
-                raise already_reported()
-            remedy = "break the cycle; the standard allows no recursion"
-            raise problem(Code.RECURSION, f"{name} is defined in terms of itself", remedy)
-        return self.checked.get(key)
+_NOT_SUPPORTED = ("CHAR", "WCHAR", "POINTER", "LDATE", "LTOD", "LDT")
+_NUMBERS: dict[str, tuple[str, Type]] = {
+    name: (family, type)
+    for family, kinds in (("ANY_INT", Kind.INTEGER), ("ANY_REAL", Kind.REAL))
+    for name, type in ELEMENTARY.items()
+    if type.kind in kinds
+}
+_FAMILIES = _NUMBERS | {name: ("ANY_STRING", type) for name, type in STRINGS.items()}
 
 
 class Namespace:
     """The project's names hide the library's. The library sees only its own."""
+
+    declare = staticmethod(declare)
+    check_action = staticmethod(pous.check_action)
 
     def __init__(
         self,
@@ -70,11 +40,14 @@ class Namespace:
         library: Namespace | None = None,
     ) -> None:
         self.memory, self.report, self.library = memory, report, library or self
-        self.types: _Table[s.Declaration, DataType] = _Table(report, self._check_type)
-        self.globals: _Table[s.Declaration, Variable] = _Table(report, self._check_global)
-        self.pous: _Table[s.Pou, Routine] = _Table(report, self._check_pou)
+        self.types: Table[s.Declaration, DataType] = Table(report, self._check_type)
+        self.globals: Table[s.Declaration, Variable] = Table(report, self._check_global)
+        self.pous: Table[s.Pou, Routine] = Table(report, self._check_pou)
+        self.scopes: dict[str, Scope] = {}  # of the POUs
+        self.instances: dict[Routine, Variable] = {}  # of the programs that have just one
+        self._scheduled = Counter(i.program.upper() for each in sources for i in each.instances)
+        self._in_lists: dict[str, str] = {}  # from `LIST.NAME` to a global's name
         self._enumerators: dict[str, list[str]] = {}  # the types that have a value of each name
-        self._generics: dict[str, dict[str, Elementary]] = {}
         for source in sources:
             for declaration in source.types:
                 self.types.add(Place(source.file, declaration.line), declaration)
@@ -83,18 +56,16 @@ class Namespace:
                         self._enumerators.setdefault(value.upper(), []).append(declaration.name)
             for declaration in source.globals:
                 self.globals.add(Place(source.file, declaration.line), declaration)
+                self._in_lists[f"{declaration.group}.{declaration.name}".upper()] = declaration.name
             for pou in source.pous:
                 self.pous.add(Place(source.file, pou.line, pou.name), pou)
 
     def check_all(self) -> None:
         for table in (self.types, self.globals, self.pous):
-            for name in list(table.names()):
-                with self.report.at(Place()):
-                    table.get(name)
+            table.check_all()
 
     def scope(self, name: str = "", kind: str = "PROGRAM") -> Scope:
-        routine = Routine(name=name, kind=kind, in_library=self is self.library)
-        return Scope(self, routine, self._generics.get(name))
+        return Scope(self, Routine(name=name, kind=kind, in_library=self is self.library))
 
     def variable(self, name: str) -> Variable | None:
         """Of the library's globals, a project sees only the constants."""
@@ -103,11 +74,29 @@ class Namespace:
         _, declaration = self.library.globals.declared.get(name.upper(), (None, None))
         return self.library.variable(name) if declaration and declaration.constant else None
 
-    def variable_names(self) -> Iterator[str]:
-        return self.globals.names()
+    def qualified(self, holder: str, name: str) -> Variable | None:
+        """`List.Global`, or `Program.Variable` of a program that has one instance."""
+        full = f"{holder}.{name}"
+        if found := self.globals.get(self._in_lists.get(full.upper(), full)):
+            return found
+        _, pou = self.pous.declared.get(holder.upper(), (None, None))
+        if pou and (scope := self._scope_of(pou)).is_static:
+            found = scope.variables.get(name)
+        return found if found and found.area is not Area.LOCAL else None
 
-    def own_routine(self, name: str) -> Routine | None:
-        return self.pous.get(name)
+    def is_holder(self, name: str) -> bool:
+        """Whether `name` is a list of globals or a program."""
+        _, pou = self.pous.declared.get(name.upper(), (None, None))
+        prefix = f"{name.upper()}."
+        keys = (key for table in (self.globals.declared, self._in_lists) for key in table)
+        return pou.kind == "PROGRAM" if pou else any(key.startswith(prefix) for key in keys)
+
+    def instance(self, program: Routine) -> Variable:
+        """The same one each time, unless tasks run several instances of the program."""
+        if program not in self.instances or self._scheduled[program.name.upper()] > 1:
+            offset = self.memory.allocate(program.initial, program.alignment)
+            self.instances[program] = Variable(program.name, program, Area.GLOBAL, offset)
+        return self.instances[program]
 
     def routine(self, name: str) -> Routine | None:
         if self is self.library:
@@ -116,12 +105,13 @@ class Namespace:
         return self.pous.get(name) or self.library.routine(name)
 
     def routine_names(self) -> Iterator[str]:
-        return (n for space in (self, self.library) for n in space.pous.names() if "ANY_" not in n)
+        names = (name for space in (self, self.library) for name in space.pous.names())
+        return (name.removesuffix("_ANY_INT") for name in names if not name.startswith("ANY_"))
 
     def data_type(self, name: str) -> DataType:
         if found := self.types.get(name):
             return found
-        routine = self.own_routine(name)
+        routine = self.pous.get(name)
         if found := None if routine else self.library.types.get(name):
             return found
         if (routine := routine or self.routine(name)) and routine.kind == "FUNCTION_BLOCK":
@@ -130,15 +120,14 @@ class Namespace:
             cause = f"{name} is a {routine.kind.lower()}, not a type"
             raise problem(Code.TYPE, cause, "only a function block has instances")
         if name.upper() in _NOT_SUPPORTED:
-            raise problem(Code.UNSUPPORTED, f"{name} is not supported", "use a number or TIME")
-        known = (
-            *ELEMENTARY,
-            *self.types.names(),
-            *self.library.types.names(),
-            *self.routine_names(),
-        )
-        remedy = suggest(name, known, "define it in the project, or replace it with a standard one")
+            raise problem(Code.UNSUPPORTED, f"{name} is not supported", "use another type")
+        known = (*ELEMENTARY, *STRINGS, *self.types.names(), *self.routine_names())
+        otherwise = "define it in the project; an editor's or a vendor's own library cannot be run"
+        remedy = self.report.suggest(name, (*known, *self.library.types.names()), otherwise)
         raise problem(Code.UNKNOWN_TYPE, f"there is no type or block named {name}", remedy)
+
+    def has_type(self, name: str) -> bool:
+        return any(name.upper() in space.types.declared for space in (self, self.library))
 
     def enumeration_values(self, name: str) -> list[Literal]:
         space = self if name.upper() in self._enumerators else self.library
@@ -153,10 +142,22 @@ class Namespace:
 
     def _specialise(self, name: str) -> None:
         """CTU_DINT is the library's CTU_ANY_INT, with ANY_INT standing for DINT. CTU is for INT."""
-        for generic_name, generics in map(_generalise, (name, f"{name}_INT")):
-            if name not in self.pous.declared and (found := self.pous.declared.get(generic_name)):
-                self._generics[name] = generics
-                self.pous.add(found[0], found[1]._replace(name=name))
+        for spelled, families in ((name, _FAMILIES), (name, _NUMBERS), (f"{name}_INT", _NUMBERS)):
+            words = [families.get(word, (word, None)) for word in spelled.split("_")]
+            found = self.pous.declared.get("_".join(family for family, _ in words))
+            if found and name not in self.pous.declared:
+                place, generic = found
+                self.pous.add(place, generic._replace(name=name))
+                scope = self.scopes[name] = pous.open_scope(self, place, generic)
+                scope.routine.name = name
+                scope.generics = {family: type for family, type in words if type}
+
+    def _scope_of(self, pou: s.Pou) -> Scope:
+        key = pou.name.upper()
+        if key not in self.scopes:
+            scope = self.scopes[key] = pous.open_scope(self, self.pous.declared[key][0], pou)
+            scope.is_static = pou.kind == "PROGRAM" and self._scheduled[key] <= 1
+        return self.scopes[key]
 
     def _check_type(self, declaration: s.Declaration) -> DataType:
         return declared_type(self.scope(), declaration, declaration.name)
@@ -165,38 +166,4 @@ class Namespace:
         return declare(self.scope(), declaration)
 
     def _check_pou(self, pou: s.Pou) -> Routine:
-        scope, report = self.scope(pou.name, pou.kind), self.report
-        routine, declarations = scope.routine, pou.variables
-        result_name = _generalise(pou.name)[0] if scope.generics else pou.name
-        if pou.kind == "FUNCTION" and pou.result:
-            result = s.Declaration(pou.line, result_name, pou.result, section=Section.OUTPUT)
-            declarations = [*declarations, result]
-        for declaration in declarations:
-            scope.failed.add(declaration.name.upper())
-            with report.at(report.place._replace(line=declaration.line)):
-                add_member(routine, declare(scope, declaration))
-                scope.failed.remove(declaration.name.upper())
-        if pou.kind == "FUNCTION" and pou.result:
-            routine.result = routine.members.get(result_name.upper())
-        match pou.body:
-            case s.Statements():
-                compile_statements(scope, pou.body)
-            case s.Instructions():
-                compile_instructions(scope, pou.body)
-            case Diagram():
-                compile_diagram(scope, pou.body)
-            case _:
-                assert_never(pou.body)
-        if scope.failed:
-            raise already_reported()
-        return routine
-
-
-def _generalise(name: str) -> tuple[str, dict[str, Elementary]]:
-    """`name` with each type in it replaced by its family, and what each family stands for."""
-    words, generics = name.split("_"), {}
-    for index, type in enumerate(map(ELEMENTARY.get, words)):
-        for family, kinds in _FAMILIES.items():
-            if type and type.kind in kinds:
-                words[index], generics[family] = family, type
-    return "_".join(words), generics
+        return pous.check_pou(self._scope_of(pou), pou)

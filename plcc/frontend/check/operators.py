@@ -12,6 +12,7 @@ from plcc.frontend.check.invoke import call_library
 from plcc.frontend.check.scope import Scope
 from plcc.frontend.check.values import (
     Checked,
+    Fragment,
     Untyped,
     Value,
     coerce,
@@ -21,15 +22,30 @@ from plcc.frontend.check.values import (
     kind_of,
     literal,
     natural_type,
+    of,
     settle,
     truth,
     untyped,
 )
 from plcc.frontend.report import problem
 from plcc.il.code import Close, Open, Operation
-from plcc.il.types import BOOL, DINT, LINT, TIME, Elementary, Kind, Number, Scalar, Type, stored_as
+from plcc.il.types import (
+    BOOL,
+    DINT,
+    LINT,
+    TIME,
+    Elementary,
+    Enumeration,
+    Kind,
+    Number,
+    Scalar,
+    String,
+    Type,
+    stored_as,
+)
 
 COMPARISONS = ("GT", "GE", "EQ", "NE", "LE", "LT")
+_NEVER_DEFERRED = ("MIN", "MAX", "SHL", "SHR", "ROL", "ROR")  # IL has no `MIN(`
 _ACCEPTS = {
     **dict.fromkeys(("AND", "OR", "XOR", "NOT"), Kind.LOGICAL),
     **dict.fromkeys(("ADD", "SUB", "ABS"), Kind.MAGNITUDE),
@@ -73,6 +89,13 @@ def binary(
         raise problem(Code.DIVISION_BY_ZERO, "this divides by zero", "change the divisor")
     if name in ("MUL", "DIV") and Kind.TIME in (kind_of(left), kind_of(right)):
         return _scale_time(scope, name, left, right)
+    if name in ("ADD", "SUB") and isinstance(left, Value) and kind_of(left) is Kind.DATE:
+        right = settle(right)
+        return call_library(scope, f"{name}_{left.type.name}_{right.type.name}", left, right)
+    if isinstance(left, Value) and isinstance(left.type, String):
+        return _on_strings(scope, name, left.type.family, left, right)
+    if scope.converts_loosely:
+        left, right = _as_number(left, right), _as_number(right, left)
     if isinstance(left, Untyped) and isinstance(right, Untyped):
         if left.constant is not None and right.constant is not None:
             for value in (left, right):
@@ -97,10 +120,26 @@ def binary(
             and (arithmetic or (name in COMPARISONS and (a.promoted or b.promoted)))
         )
         working = DINT if widen else scalar
-        value = combine(name, converted(a, working), converted(b, working))
+        value = combine(scope, name, converted(a, working), converted(b, working))
         return Value(type, value.code, promoted=True) if widen and arithmetic else value
 
     return generic([left, right], build)
+
+
+def _on_strings(scope: Scope, name: str, family: str, left: Value, right: Checked) -> Checked:
+    if name in COMPARISONS:
+        return binary(scope, name, call_library(scope, f"ORDER_{family}", left, right), untyped(0))
+    if name not in ("MIN", "MAX"):
+        raise _refusal(name, left)
+    return call_library(scope, f"EXTREME_{family}", left, right, truth(name == "MAX"))
+
+
+def _as_number(value: Checked, other: Checked) -> Checked:
+    """An enumeration that meets anything but its own kind."""
+    if isinstance(value, Value) and isinstance(value.type, Enumeration):
+        same = isinstance(other, Value) and other.type is value.type
+        return value if same else converted(value, value.type.base)
+    return value
 
 
 def _is_promoted(value: Checked) -> bool:
@@ -121,8 +160,12 @@ def _folded(name: str, a: Number, b: Number) -> Checked:
     raise problem(Code.RANGE, "this constant is too large for any type", "use smaller values")
 
 
-def combine(name: str, left: Value, right: Value) -> Value:
+def combine(scope: Scope, name: str, left: Value, right: Value) -> Value:
     """The IL for an operator whose operands have been checked."""
+    if name in _NEVER_DEFERRED and (right.code or not right.operand):
+        before: Fragment = []
+        first, second = scope.operand(left, before), scope.operand(right, before)
+        left, right = Value(left.type, before, first), of(second)
     code = left.load()
     if right.operand and not right.code:
         code.append(Operation(name, left.type, right.operand))
@@ -153,13 +196,13 @@ def negate(scope: Scope, value: Checked) -> Checked:
     return binary(scope, "SUB", untyped(0), value, promote=True)
 
 
-def shift(name: str, value: Checked, count: Checked) -> Checked:
+def shift(scope: Scope, name: str, value: Checked, count: Checked) -> Checked:
     places = plain(count)
     _require(name, places.type, places)
 
     def build(type: Type) -> Value:
         _require(name, type, value)
-        return combine(name, coerce(value, type), places)
+        return combine(scope, name, coerce(value, type), places)
 
     return generic([value], build)
 
@@ -179,7 +222,7 @@ def _scale_time(scope: Scope, name: str, time: Checked, factor: Checked) -> Valu
         return call_library(scope, f"{name}_TIME_LREAL", time, factor)
     if time.constant is not None and factor.constant is not None:
         return literal(TIME, _FOLDS[name](time.constant, factor.constant))
-    return combine(name, settle(time), converted(settle(factor), LINT))
+    return combine(scope, name, settle(time), converted(settle(factor), LINT))
 
 
 def _require(name: str, type: Type, value: Checked) -> Scalar:

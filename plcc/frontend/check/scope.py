@@ -2,33 +2,84 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
 from itertools import count
 from typing import TYPE_CHECKING
 
 from plcc.diagnostics import Code
-from plcc.frontend.check.values import Checked, Fragment, Value, coerce, describe, of
-from plcc.frontend.report import already_reported, problem
+from plcc.frontend.check.table import Table
+from plcc.frontend.check.values import Checked, Fragment, Value, coerce, describe, loosened, of
+from plcc.frontend.report import problem
+from plcc.frontend.syntax import Action, Declaration
 from plcc.il.code import Access, Literal, Operand, Operation, Routine, access
-from plcc.il.types import Area, Elementary, Scalar, Section, Type, Variable
+from plcc.il.types import BOOL, Area, Elementary, Number, Scalar, Section, String, Type, Variable
 
 if TYPE_CHECKING:
     from plcc.frontend.check.namespace import Namespace
 
 
 class Scope:
-    def __init__(
-        self, names: Namespace, routine: Routine, generics: dict[str, Elementary] | None = None
-    ) -> None:
-        self.names, self.routine = names, routine
+    """An action's scope has an `owner`, whose variables it shares."""
+
+    def __init__(self, names: Namespace, routine: Routine, owner: Scope | None = None) -> None:
+        self.names, self.routine, self.owner = names, routine, owner or self
         self.memory, self.report = names.memory, names.report
-        self.generics = generics or {}  # what ANY_INT and its kin stand for in a library block
-        self.failed: set[str] = set()  # variables whose declarations have errors
-        self._numbers = count(1)
+        self.generics: dict[str, Type] = {}  # what ANY_INT and its kin stand for in the library
+        self.aliases: dict[str, str] = {}  # from the steps of an action's chart to their variables
+        self.is_static = False  # a program with one instance keeps its variables with the globals
+        self.variables: Table[Declaration, Variable] = Table(self.report, self._declare)
+        self.actions: Table[Action, Routine] = Table(self.report, self._check_action)
+        self._blanks: dict[Type, Access] = {}
+        self._numbers: Iterator[int] = owner._numbers if owner else count(1)
+
+    def _declare(self, declaration: Declaration) -> Variable:
+        return self.names.declare(self, declaration)
+
+    def _check_action(self, action: Action) -> Routine:
+        return self.names.check_action(self, action)
 
     def variable(self, name: str) -> Variable | None:
-        if name.upper() in self.failed:
-            raise already_reported()
-        return self.routine.members.get(name.upper()) or self.names.variable(name)
+        name = self.aliases.get(name.upper(), name)
+        if found := self.variables.get(name):
+            return found
+        found = self.owner.variables.get(name) or self.names.variable(name)
+        if found and found.area is Area.LOCAL:
+            cause = f"an action cannot use {name}, which is a VAR_TEMP of {self.owner.routine.name}"
+            raise problem(Code.UNSUPPORTED, cause, "declare it as a VAR")
+        return found
+
+    def variable_names(self) -> Iterator[str]:
+        for table in (self.variables, self.owner.variables, self.names.globals):
+            yield from (node.name for _, node in table.declared.values() if not node.hidden)
+
+    def dialect(self, setting: str) -> Number:
+        """One of the constants in the dialect's library file."""
+        found = self.names.library.variable(f"DIALECT_{setting}")
+        assert found and isinstance(found.type, Elementary)
+        return found.type.unpack(found.initial)
+
+    @cached_property
+    def converts_loosely(self) -> bool:
+        return not self.routine.in_library and bool(self.dialect("CONVERTS_LOOSELY"))
+
+    def fitted(self, value: Checked, type: Type) -> Value:
+        """`value`, made ready to be stored as `type`."""
+        exact = isinstance(value, Value) and value.type is type
+        loose = not exact and self.converts_loosely and loosened(value, type)
+        if not loose:
+            if isinstance(type, String):
+                _check_length(value, type)
+            return coerce(value, type)
+        if (
+            isinstance(value, Value)
+            and isinstance(value.type, Elementary)
+            and isinstance(type, Elementary)
+        ):
+            cause = f"{value.type.name} is stored as {type.name}, which cannot hold all its values"
+            self.report.warn(Code.NARROWING, cause, f"write {value.type.name}_TO_{type.name}")
+        return loose
 
     def label(self) -> str:
         return f"_L{next(self._numbers)}"
@@ -37,8 +88,18 @@ class Scope:
         offset = self.routine.frame.allocate(type.initial, type.alignment)
         return self._hidden("_T", type, Area.LOCAL, offset, Section.TEMP)
 
+    def blank(self, type: Type) -> Access:
+        """A structure, array or string that keeps its initial value."""
+        if type not in self._blanks:  # only declared locals are initialised
+            variable = replace(self.temporary(type).root, hidden=False)
+            self.routine.members[variable.name] = variable
+            self._blanks[type] = access(variable)
+        return self._blanks[type]
+
     def remembered(self, type: Type) -> Access:
         """A variable that keeps its value from one call to the next."""
+        if self.owner is not self:
+            return self.owner.remembered(type)
         if self.routine.kind == "FUNCTION":
             cause = "a function has no memory for an edge or a feedback wire"
             raise problem(Code.TYPE, cause, "make it a function block")
@@ -46,8 +107,9 @@ class Scope:
         return self._hidden("_M", type, Area.INSTANCE, offset, Section.VAR)
 
     def _hidden(self, prefix: str, type: Type, area: Area, offset: int, section: Section) -> Access:
+        tables = (self.variables, self.owner.variables)
         names = (f"{prefix}{number}" for number in self._numbers)
-        name = next(name for name in names if name not in self.routine.members)
+        name = next(name for name in names if not any(name in t.declared for t in tables))
         variable = Variable(name, type, area, offset, section, type.initial, hidden=True)
         self.routine.members[name] = variable
         return access(variable)
@@ -84,7 +146,9 @@ class Scope:
         """Code that stores `value`, and leaves it as the current result."""
         variable = self.writable(target)
         assert isinstance(target, Value)
-        value = coerce(value, variable.type)
+        if operator in ("S", "R"):
+            coerce(target, BOOL)
+        value = self.fitted(value, variable.type)
         if target.code:  # working out an index would overwrite the current result
             code: Fragment = []
             held = (
@@ -94,5 +158,16 @@ class Scope:
             )
             value = Value(value.type, code + target.code, held)
         code = value.load()
-        code.append(Operation(operator, variable.type, variable))
+        code.append(Operation(operator, value.type, variable))
         return code
+
+
+def _check_length(value: Checked, type: String) -> None:
+    text = value.operand if isinstance(value, Value) else None
+    if (
+        isinstance(text, Access)
+        and text.root.hidden
+        and text.root.constant
+        and text.type.size > type.size
+    ):
+        raise problem(Code.RANGE, f"{text.text} is too long for {type.name}", "declare it longer")

@@ -19,9 +19,18 @@ from plcc.frontend.check.expressions import (
 from plcc.frontend.check.functions import STANDARD
 from plcc.frontend.check.operators import binary, plain
 from plcc.frontend.check.scope import Scope
-from plcc.frontend.check.values import Checked, Value, coerce, describe, kind_of, of, untyped
+from plcc.frontend.check.values import (
+    Checked,
+    Fragment,
+    Value,
+    coerce,
+    describe,
+    kind_of,
+    of,
+    untyped,
+)
 from plcc.frontend.report import problem
-from plcc.il.code import Jump, Label, Literal, Mark
+from plcc.il.code import Access, Jump, Label, Literal, Mark
 from plcc.il.types import BOOL, Elementary, Enumeration, Kind, Number, Scalar
 
 
@@ -30,14 +39,14 @@ class _Loop(NamedTuple):
     done: str
 
 
-def compile_statements(scope: Scope, body: s.Statements) -> None:
-    _Compiler(scope, body.line_offset).block(body.items, None)
+def compile_statements(scope: Scope, body: s.Statements, code: Fragment) -> None:
+    _Compiler(scope, body.line_offset, code).block(body.items, None)
 
 
 class _Compiler:
-    def __init__(self, scope: Scope, line_offset: int) -> None:
+    def __init__(self, scope: Scope, line_offset: int, code: Fragment) -> None:
         self.scope, self.line_offset = scope, line_offset
-        self.code, self.report = scope.routine.code, scope.report
+        self.code, self.report = code, scope.report
 
     def block(self, statements: list[s.Statement], loop: _Loop | None) -> None:
         with self.report.nested():
@@ -53,8 +62,8 @@ class _Compiler:
     def statement(self, node: s.Statement, loop: _Loop | None) -> None:
         scope = self.scope
         match node:
-            case s.Assignment(_, target, value):
-                self.code += scope.assign(reference(scope, target), check(scope, value))
+            case s.Assignment(_, target, value, operator):
+                self.code += scope.assign(reference(scope, target), check(scope, value), operator)
             case s.Invocation():
                 callee = check_callee(scope, node.callee)
                 self.code += plain(call(scope, callee, check_arguments(scope, node))).code
@@ -147,10 +156,15 @@ class _Compiler:
         scope = self.scope
         counter = plain(reference(scope, node.counter))
         type = counter.type
-        if counter.code or not (isinstance(type, Elementary) and type.kind in Kind.INTEGER):
+        if (
+            counter.code
+            or not isinstance(counter.operand, Access)
+            or not (isinstance(type, Elementary) and type.kind in Kind.INTEGER)
+        ):
             raise problem(Code.TYPE, f"FOR cannot count in {describe(counter)}", "use an integer")
+        counter = of(counter.operand._replace(type=type))  # a subrange is passed at the end
         end, step = (
-            of(scope.snapshot(coerce(check(scope, bound), type), self.code))
+            of(scope.snapshot(scope.fitted(check(scope, bound), type), self.code))
             for bound in (node.end, node.step)
         )
         if step.constant == 0:

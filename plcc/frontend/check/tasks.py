@@ -3,20 +3,22 @@
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 
 from plcc.diagnostics import Code, Place, suggest
 from plcc.frontend import syntax as s
 from plcc.frontend.check.calls import clear
-from plcc.frontend.check.expressions import constant
+from plcc.frontend.check.expressions import constant, reference
+from plcc.frontend.check.functions import STANDARD
 from plcc.frontend.check.invoke import call_library
 from plcc.frontend.check.namespace import Namespace
-from plcc.frontend.check.operators import binary
+from plcc.frontend.check.operators import binary, plain, unary
 from plcc.frontend.check.scope import Scope
-from plcc.frontend.check.values import Value, literal, of, untyped
+from plcc.frontend.check.values import Checked, Value, coerce, literal, of, truth, untyped
 from plcc.frontend.report import problem
-from plcc.il.code import ENTRIES, Call, Jump, Label, Routine, Task, access
-from plcc.il.printer import show_time
-from plcc.il.types import TIME, UDINT, UINT, Area, Variable
+from plcc.il.code import ENTRIES, Access, Call, Jump, Label, Routine, Task, access
+from plcc.il.spelling import spell_time
+from plcc.il.types import BOOL, TIME, UDINT, UINT, Area, Elementary, Variable
 
 DEFAULT_INTERVAL_US = 10_000
 MIN_PERIOD_US = 100
@@ -36,7 +38,7 @@ def schedule(names: Namespace, sources: list[s.Source]) -> tuple[Task, ...]:
             tasks[node.name.upper()] = _task(names.scope(), node)
     # Programs with no task run last, in every scan.
     tasks[""] = Task("_Scan", period(tuple(tasks.values())), int(UINT.limits[1]), ())
-    taken = {name.upper() for name in names.variable_names()}
+    taken = {name.upper() for name in names.globals.names()}
     instances = [(source.file, node) for source in sources for node in source.instances]
     for file, instance in instances or _lone_program(names, sources):
         with report.at(Place(file, instance.line)):
@@ -49,9 +51,8 @@ def schedule(names: Namespace, sources: list[s.Source]) -> tuple[Task, ...]:
                 raise problem(Code.TASK, f"there is no task {instance.task}", remedy)
             programs = (*task.programs, _instantiate(names, instance))
             tasks[instance.task.upper()] = task._replace(programs=programs)
-    running = {instance.program.upper() for _, instance in instances}
-    for place, pou in names.pous.declared.values():
-        if instances and pou.kind == "PROGRAM" and pou.name.upper() not in running:
+    for place, pou in _idle_programs(names):
+        if not report.errors:
             report.warn(Code.NO_EFFECT, f"program {pou.name} never runs", "add it to a task", place)
     if not tasks[""].programs:
         del tasks[""]
@@ -64,28 +65,43 @@ def period(tasks: tuple[Task, ...]) -> int:
 
 
 def check_period(period_us: int, has_axes: bool) -> None:
-    cause = f"the tasks' intervals have a common tick of {show_time(period_us)}"
+    cause = f"the tasks' intervals have a common tick of {spell_time(period_us)}"
     if period_us < MIN_PERIOD_US:
-        remedy = f"make them all multiples of one tick of {show_time(MIN_PERIOD_US)} or more"
+        remedy = f"make them all multiples of one tick of {spell_time(MIN_PERIOD_US)} or more"
         raise problem(Code.TASK, cause, remedy)
     if has_axes and period_us % SERVO_PERIOD_US:
         raise problem(Code.TASK, f"{cause}, but axes run every ms", "use whole milliseconds")
 
 
 def _task(scope: Scope, node: s.Task) -> Task:
-    if other := node.settings.keys() - {"INTERVAL", "PRIORITY"}:
-        cause = f"task {node.name} has {min(other)}, which is not supported"
-        raise problem(Code.UNSUPPORTED, cause, "give it an INTERVAL, and test the event in it")
-    interval = constant(scope, node.settings.get("INTERVAL", s.Constant(0, "TIME")), TIME)
-    if not MIN_PERIOD_US <= interval <= MAX_INTERVAL_US:
-        cause = f"task {node.name} has an interval of {show_time(int(interval))}"
+    if other := node.settings.keys() - {"INTERVAL", "PRIORITY", "SINGLE"}:
+        cause = f"a task has no setting {min(other)}"
+        raise problem(Code.TASK, cause, "give it INTERVAL or SINGLE, and PRIORITY")
+    event: Access | None = None
+    if "SINGLE" in node.settings:
+        value = coerce(reference(scope, node.settings["SINGLE"]), BOOL)
+        if value.code or not isinstance(value.operand, Access):
+            raise problem(
+                Code.TASK, f"task {node.name} starts on no variable", "name a global BOOL"
+            )
+        event = value.operand
+    interval = int(constant(scope, node.settings.get("INTERVAL", s.Constant(0, "TIME")), TIME))
+    if not (MIN_PERIOD_US <= interval <= MAX_INTERVAL_US or (event and not interval)):
+        cause = f"task {node.name} has an interval of {spell_time(interval)}"
         raise problem(Code.TASK, cause, "give it one from T#100us to T#1d")
-    priority = constant(scope, node.settings.get("PRIORITY", s.Constant(0)), UINT)
-    return Task(node.name, int(interval), int(priority), ())
+    priority = int(constant(scope, node.settings.get("PRIORITY", s.Constant(0)), UINT))
+    return Task(node.name, interval, priority, (), event)
+
+
+def _idle_programs(names: Namespace) -> list[tuple[Place, s.Pou]]:
+    """Those that no task runs so far, and that no other program calls."""
+    running = {program.name for program in names.instances}
+    pous = names.pous.declared.values()
+    return [(at, pou) for at, pou in pous if pou.kind == "PROGRAM" and pou.name not in running]
 
 
 def _lone_program(names: Namespace, sources: list[s.Source]) -> list[tuple[str, s.Instance]]:
-    programs = [(at, pou) for at, pou in names.pous.declared.values() if pou.kind == "PROGRAM"]
+    programs = _idle_programs(names)
     tasks = [task.name for source in sources for task in source.tasks]
     if len(programs) == 1 and len(tasks) <= 1:
         ((place, pou),) = programs
@@ -99,12 +115,11 @@ def _lone_program(names: Namespace, sources: list[s.Source]) -> list[tuple[str, 
 
 
 def _instantiate(names: Namespace, instance: s.Instance) -> Variable:
-    program = names.own_routine(instance.program)
+    program = names.pous.get(instance.program)
     if program is None or program.kind != "PROGRAM":
         remedy = suggest(instance.program, names.pous.names(), "name one of the project's programs")
         raise problem(Code.NO_PROGRAM, f"there is no program {instance.program}", remedy)
-    offset = names.memory.allocate(program.initial, program.alignment)
-    return Variable(instance.name, program, Area.GLOBAL, offset)
+    return replace(names.instance(program), name=instance.name)
 
 
 def entries(
@@ -131,17 +146,29 @@ def entries(
 
 
 def _dispatch(scope: Scope, task: Task, ticks: int) -> None:
-    """A task runs in scan 0, and then every `ticks` scans."""
+    """A task runs in scan 0 and then every `ticks` scans, and when its event rises."""
     code, calls = scope.routine.code, []
     for program in task.programs:
         assert isinstance(program.type, Routine)
         calls.append(Call(program.type, access(program), ()))
-    if ticks == 1 or not calls:
+    if not calls or (ticks == 1 and not task.event):
         code += calls
         return
-    offset = scope.memory.allocate(UDINT.initial, UDINT.size)
-    wait, skip = of(access(Variable("wait", UDINT, Area.GLOBAL, offset))), scope.label()
-    waiting = binary(scope, "NE", wait, untyped(0))
-    assert isinstance(waiting, Value)
-    code += (*waiting.load(), Jump("JMPC", skip), *calls, *scope.assign(wait, untyped(ticks)))
-    code += (Label(skip), *scope.assign(wait, binary(scope, "SUB", wait, untyped(1))))
+    due: Checked = truth(False)
+    if ticks:
+        wait = _static(scope, UDINT)
+        due = of(scope.snapshot(plain(binary(scope, "EQ", wait, untyped(0))), code))
+        following = [due, binary(scope, "SUB", wait, untyped(1)), literal(UDINT, ticks - 1)]
+        code += scope.assign(wait, STANDARD["SEL"].build(scope, following))
+    if task.event:  # while it stays TRUE, the interval does not start the task
+        was, event = _static(scope, BOOL), of(task.event)
+        starts = STANDARD["SEL"].build(scope, [event, due, unary("NOT", was)])
+        due = of(scope.snapshot(plain(starts), code))
+        code += scope.assign(was, event)
+    skip = scope.label()
+    code += (*plain(due).load(), Jump("JMPCN", skip), *calls, Label(skip))
+
+
+def _static(scope: Scope, type: Elementary) -> Value:
+    offset = scope.memory.allocate(type.initial, type.size)
+    return of(access(Variable("", type, Area.GLOBAL, offset)))

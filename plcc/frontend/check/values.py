@@ -17,10 +17,14 @@ from plcc.il.types import (
     REAL,
     ULINT,
     Elementary,
+    Enumeration,
     Kind,
     Number,
     Scalar,
+    String,
+    Subrange,
     Type,
+    stored_as,
 )
 
 Fragment = list[Instruction]
@@ -37,6 +41,10 @@ class Value:
     code: Fragment
     operand: Operand | None = None
     promoted: bool = False  # a small integer, for now held as a DINT
+
+    def __post_init__(self) -> None:
+        if isinstance(self.type, Subrange):  # its bounds matter only where it is stored
+            self.type = self.type.base
 
     def load(self) -> Fragment:
         if self.operand is None:
@@ -97,6 +105,8 @@ def describe(value: Checked) -> str:
 
 def widens(source: Type, target: Type) -> bool:
     """Whether every value of `source` is also one of `target`."""
+    if isinstance(source, String) and isinstance(target, String):
+        return source.unit is target.unit  # one that is too long is cut as it is stored
     if not (isinstance(source, Elementary) and isinstance(target, Elementary)):
         return source == target
     if source.kind in Kind.INTEGER and target.kind in Kind.INTEGER:
@@ -122,6 +132,7 @@ def common_type(values: list[Checked]) -> Type | None:
     types = [value.type for value in values if isinstance(value, Value)]
     if not types:
         return None
+    types.sort(key=lambda type: -type.size)
     needs_real = any(isinstance(v, Untyped) and v.kind is Kind.REAL for v in values)
     for candidate in (*types, INT, DINT, LINT, REAL, LREAL):
         if (not needs_real or candidate in (REAL, LREAL)) and all(
@@ -133,6 +144,11 @@ def common_type(values: list[Checked]) -> Type | None:
 
 
 def coerce(value: Checked, target: Type) -> Value:
+    if isinstance(target, Subrange):
+        if value.constant is not None and not target.low <= value.constant <= target.high:
+            cause = f"{value.constant} is outside {target.name}"
+            raise problem(Code.RANGE, cause, "use a value within the subrange")
+        target = target.base
     if isinstance(value, Untyped):
         return _give_type(value, target)
     if not widens(value.type, target):
@@ -145,7 +161,11 @@ def converted(value: Value, target: Scalar) -> Value:
     if source is target:
         return Value(target, value.code, value.operand)
     assert isinstance(source, Scalar)
-    if value.constant is not None and isinstance(target, Elementary) and widens(source, target):
+    if (
+        value.constant is not None
+        and isinstance(target, Elementary)
+        and widens(stored_as(source), target)
+    ):
         return literal(target, value.constant)
     code = value.load()
     code.append(Convert("CONVERT", source, target))
@@ -168,3 +188,23 @@ def _mismatch(value: Checked, target: Type) -> PlccError:
         source = natural_type(value) if isinstance(value, Untyped) else value.type
         remedy += f", or convert it with {source.name}_TO_{target.name}"
     return problem(Code.TYPE, f"expected {target.name}, not {describe(value)}", remedy)
+
+
+def loosened(value: Checked, target: Type) -> Value | None:
+    """The conversions that CODESYS also makes unasked: any integer or enumeration to any number."""
+    if (
+        isinstance(value, Untyped)
+        and value.kind is Kind.INTEGER
+        and isinstance(target, Enumeration)
+    ):
+        value = coerce(value, target.base)
+    if not (
+        isinstance(value, Value) and isinstance(value.type, Scalar) and isinstance(target, Scalar)
+    ):
+        return None
+    source, kind = stored_as(value.type).kind, stored_as(target).kind
+    if widens(value.type, target) or not (kind in Kind.NUMBER and source in Kind.INTEGER | kind):
+        return None
+    if isinstance(target, Enumeration) and value.constant is not None and value.type is target.base:
+        return of(Literal(target, value.constant))
+    return converted(value, target)

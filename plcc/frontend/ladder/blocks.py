@@ -7,6 +7,7 @@ from typing import NamedTuple
 from plcc.diagnostics import Code
 from plcc.frontend.check.calls import (
     Argument,
+    Bound,
     Callee,
     call,
     clear,
@@ -15,16 +16,18 @@ from plcc.frontend.check.calls import (
     routine_of,
     unknown_pin,
 )
-from plcc.frontend.check.expressions import member, reference
+from plcc.frontend.check.expressions import check_callee, member, reference
 from plcc.frontend.check.functions import Function
 from plcc.frontend.check.operators import plain
 from plcc.frontend.check.scope import Scope
-from plcc.frontend.check.values import Checked, Untyped, Value, describe, literal, of, truth
+from plcc.frontend.check.statements import compile_statements
+from plcc.frontend.check.values import Checked, Untyped, Value, coerce, describe, literal, of, truth
 from plcc.frontend.ladder.diagram import Element, Pin
 from plcc.frontend.ladder.emitter import Emitter
 from plcc.frontend.report import problem
+from plcc.frontend.syntax import Member, Statements
 from plcc.frontend.text.parser import parse_expression
-from plcc.il.code import Routine
+from plcc.il.code import Jump, Label, Mark, Routine
 from plcc.il.types import BOOL, Kind, Section, Variable
 
 
@@ -37,8 +40,15 @@ def run_block(
     out: Emitter, block: Element, inputs: dict[Pin, Checked | None], wired: list[Pin]
 ) -> Ran:
     """Only the `wired` outputs are checked: editors also draw pins that do not exist."""
+    if block.code:
+        enable = next((value and out.modified(pin, value) for pin, value in inputs.items()), None)
+        return _execute(out, block.code, enable, wired)
     scope, callee = out.scope, _callee(out.scope, block)
-    declared = {} if isinstance(callee, Function) else routine_of(callee).members
+    declared = (
+        {}
+        if isinstance(callee, Function)
+        else (routine_of(callee).owner or routine_of(callee)).members
+    )
     arguments = _arguments(out, block, callee, inputs)
     drawn = {pin.name.upper() for pin in block.outputs}
     given = {argument.name.upper(): argument.value for argument in arguments}
@@ -56,15 +66,13 @@ def run_block(
             outputs[pin] = enabled or truth(True)
         elif variable and variable.section is Section.IN_OUT and name in given:
             outputs[pin] = Value(variable.type, [], plain(given[name]).operand)
-        elif _is_result(callee, block, name, variable):
+        elif _is_result(callee, block, "" if pin.by_position else name, variable):
             results.append(pin)
-        elif not variable or variable.section not in (Section.OUTPUT, Section.IN_OUT):
+        elif not variable or variable.section is not Section.OUTPUT:
             known = (v.name for v in declared.values() if v.section is Section.OUTPUT)
             raise unknown_pin(block.text, "output", pin.name, known if declared else ["OUT"])
-        elif isinstance(callee, Value):
-            outputs[pin] = (
-                member(callee, variable.name) if variable.section is Section.OUTPUT else callee
-            )
+        elif isinstance(callee, Bound):
+            outputs[pin] = member(callee.instance, variable.name)
         else:
             wire = outputs[pin] = of(scope.temporary(variable.type))
             arguments.append(Argument(pin.name, wire, is_output=True))
@@ -80,22 +88,36 @@ def run_block(
 
 def instance_output(scope: Scope, block: Element, pin: Pin) -> Value:
     """What a block's output holds, whether or not the block has run in this scan."""
-    instance = _callee(scope, block)
-    if not isinstance(instance, Value):
+    callee = _callee(scope, block)
+    if not isinstance(callee, Bound):
         cause = f"the {block} is read before it runs, but a function keeps no values"
         raise problem(Code.WIRE, cause, "pass its result through a variable")
-    return member(instance, pin.name)
+    return member(callee.instance, pin.name)
 
 
 def _callee(scope: Scope, block: Element) -> Callee:
-    kind = find_callee(scope, block.text)
-    if not isinstance(kind, Routine) or kind.kind == "FUNCTION" or not block.instance:
+    """A block with no instance may also name a program or an action."""
+    if not block.instance:
+        return check_callee(scope, parse_expression(block.text))
+    drawn, _, action = block.text.partition(".")
+    kind = find_callee(scope, drawn)
+    if not isinstance(kind, Routine) or kind.kind == "FUNCTION":
         return kind
-    instance = plain(reference(scope, parse_expression(block.instance)))
-    if instance.type is not kind:
-        cause = f"the block is drawn as {kind.name}, but its instance is {describe(instance)}"
+    instance = parse_expression(block.instance)
+    declared = plain(reference(scope, instance))
+    if declared.type is not kind:
+        cause = f"the block is drawn as {kind.name}, but its instance is {describe(declared)}"
         raise problem(Code.TYPE, cause, f"declare {block.instance} as {kind.name}")
-    return instance
+    return check_callee(scope, Member(instance, action) if action else instance)
+
+
+def _execute(out: Emitter, code: Statements, enable: Checked | None, wired: list[Pin]) -> Ran:
+    """A CODESYS box of ST."""
+    enabled, skip = plain(out.kept(enable or truth(True))), out.scope.label()
+    fragment = [*coerce(enabled, BOOL).load(), Jump("JMPCN", skip)]
+    compile_statements(out.scope, code, fragment)
+    out.emit([*fragment, Label(skip), Mark(out.scope.report.place)])
+    return Ran(dict.fromkeys(wired, enabled), None)
 
 
 def _is_result(callee: Callee, block: Element, name: str, variable: Variable | None) -> bool:
@@ -116,10 +138,15 @@ def _arguments(
         if value is not None:
             value = out.modified(pin, value)
             if pin.name.upper() != "EN" or value.constant is None or not value.constant:
-                arguments.append(Argument(pin.name, value))
-        elif not isinstance(callee, Value) and pin.name.upper() != "EN":
+                arguments.append(Argument("" if pin.by_position else pin.name, value))
+        elif not isinstance(callee, Bound) and pin.name.upper() != "EN":
             cause = f"input {pin.name} of the {block} is not wired, so it takes its default"
             out.scope.report.warn(Code.UNWIRED_INPUT, cause, "wire a value to it")
             if isinstance(callee, Function):
-                arguments.append(Argument(pin.name, Untyped(Kind.VALUE, lambda t: literal(t, 0))))
+                arguments.append(
+                    Argument(
+                        "" if pin.by_position else pin.name,
+                        Untyped(Kind.VALUE, lambda t: literal(t, 0)),
+                    )
+                )
     return arguments

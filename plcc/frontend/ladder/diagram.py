@@ -4,7 +4,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from enum import Enum
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from plcc.frontend.syntax import Statements
 
 
 class Shape(Enum):
@@ -38,6 +41,7 @@ class Pin:
     edge: str = ""  # rising or falling
     storage: str = ""  # set or reset
     in_out: bool = False
+    by_position: bool = False
 
 
 @dataclass(eq=False, slots=True)
@@ -52,9 +56,32 @@ class Element:
     y: float = 0
     order: int = 0  # the executionOrderId
     line: int = 0
+    network: int = 0  # its number, where the editor keeps networks and not positions
+    code: Statements | None = None  # what an EXECUTE box runs
 
     def __str__(self) -> str:
         return f"{self.shape.value} {self.instance or self.text}".strip()
+
+
+class Sketch(NamedTuple):
+    """An element as a diagnostic quotes it."""
+
+    element: Element
+
+    def __str__(self) -> str:
+        element = self.element
+        if element.shape not in (Shape.CONTACT, Shape.COIL):
+            return (
+                f"--[ {' : '.join(filter(None, (element.instance, element.text))) or element} ]--"
+            )
+        is_coil = element.shape is Shape.COIL
+        pin = element.inputs[0] if is_coil else element.outputs[0]
+        mark = "/" * pin.negated + _MARKS[pin.edge] + _MARKS[pin.storage]
+        left, right = "()" if is_coil else "||"
+        return f"--{left}{mark and mark + '|' * (not is_coil)} {element.text} {right}--"
+
+
+_MARKS = {"": "", "rising": "P", "falling": "N", "set": "S", "reset": "R"}
 
 
 class Diagram(NamedTuple):

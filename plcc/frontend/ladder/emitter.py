@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from contextlib import AbstractContextManager
-
 from plcc.diagnostics import Code, Place
 from plcc.frontend.check.expressions import check, member, reference
 from plcc.frontend.check.invoke import invoke
@@ -28,9 +26,6 @@ class Emitter:
         self._untyped: list[tuple[Place, Untyped, Fragment]] = []
         self._rung = 0
 
-    def at(self, place: Place) -> AbstractContextManager[None]:
-        return self.scope.report.at(place)
-
     def emit(self, code: Fragment) -> None:
         place = self.scope.report.place
         if place.rung != self._rung:
@@ -41,7 +36,7 @@ class Emitter:
     def finish(self) -> None:
         for place, value, gap in reversed(self._untyped):
             if not gap:
-                with self.at(place):
+                with self.scope.report.at(place):
                     settle(value)
         code = self.scope.routine.code
         for instruction in (each for fragment in self._fragments for each in fragment):
@@ -89,8 +84,6 @@ class Emitter:
     def store(self, element: Element, value: Checked, only_if: Value | None = None) -> None:
         scope, pin = self.scope, element.inputs[0]
         target = reference(scope, expression_of(element))
-        if pin.storage:
-            coerce(Value(scope.writable(target).type, []), BOOL)
         code = scope.assign(target, self.modified(pin, value), _STORES[pin.storage])
         if only_if:
             skip = scope.label()

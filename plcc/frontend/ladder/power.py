@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from contextlib import AbstractContextManager
 from functools import reduce
 
 from plcc.diagnostics import Code, Place
 from plcc.frontend.check.scope import Scope
 from plcc.frontend.check.values import Checked, Untyped, Value, coerce, of, truth
 from plcc.frontend.ladder.blocks import Ran, instance_output, run_block
-from plcc.frontend.ladder.diagram import Element, Pin, Shape
+from plcc.frontend.ladder.diagram import Element, Pin, Shape, Sketch
 from plcc.frontend.ladder.emitter import Emitter
 from plcc.frontend.ladder.fold import Branch, Fork, Wire
 from plcc.frontend.ladder.maze import RAIL, Maze, Port
@@ -56,15 +57,18 @@ class PowerFlow:
             node, needs, owner, memories = trail[-1]
             need = next(needs, None)
             if need is None:
-                with self.out.at(self.places[owner]):
+                with self.at(owner):
                     self.evaluate(node)
                 del self.open[trail.pop()[0]]
             elif need not in self.seen:
                 enter(need, owner, memories)
             elif self.open.get(need) == memories and not _stores(need):
-                with self.out.at(self.places[owner]):
+                with self.at(owner):
                     cause = f"the wires before the {owner} run in a circle"
                     raise problem(Code.WIRE, cause, "feed back through a variable instead")
+
+    def at(self, element: Element) -> AbstractContextManager[None]:
+        return self.scope.report.at(self.places[element], Sketch(element))
 
     def finish(self) -> None:
         self.out.finish()
@@ -167,7 +171,7 @@ class PowerFlow:
 
     def contact(self, contact: Element) -> Term:
         term, pin = Term(truth(False)), contact.outputs[0]
-        with self.out.at(self.places[contact]):
+        with self.at(contact):
             term = Term(self.out.edge(pin, coerce(self.read(contact), BOOL)), pin.negated)
         return term
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from plcc.diagnostics import Code, Place
 from plcc.frontend.check.scope import Scope
-from plcc.frontend.ladder.diagram import Diagram, Element, Shape
+from plcc.frontend.ladder.diagram import Diagram, Element, Shape, Sketch
 from plcc.frontend.ladder.fold import fold
 from plcc.frontend.ladder.maze import Maze, Rung, walk
 from plcc.frontend.ladder.power import PowerFlow
@@ -19,7 +19,7 @@ TURN |= {Shape.JUMP: 3, Shape.RETURN: 3}
 def compile_diagram(scope: Scope, diagram: Diagram) -> None:
     maze, report = walk(diagram), scope.report
     places = {
-        element: report.place._replace(line=element.line, rung=rung.number)
+        element: report.place._replace(line=element.line, rung=element.network or rung.number)
         for rung in maze.rungs
         for element in rung.elements
     }
@@ -34,13 +34,18 @@ def compile_diagram(scope: Scope, diagram: Diagram) -> None:
     for element in sorted(actions, key=lambda element: (not element.order, element.order)):
         flow.run(element)
     flow.finish()
-    _warn_of_double_coils(scope, actions, places)
+    _warn_of_repeats(scope, actions, places)
+
+
+def _turn(element: Element) -> int:
+    """A CODESYS network lists its elements as they run."""
+    return TURN[Shape.COIL if element.network and element.shape is Shape.BLOCK else element.shape]
 
 
 def actions_of(maze: Maze, elements: list[Element]) -> list[Element]:
     """Those of a rung's elements that do something, in their turns."""
     acting = (e for e in elements if e.shape in TURN and not _only_read(maze, e))
-    return sorted(acting, key=lambda element: TURN[element.shape])
+    return sorted(acting, key=_turn)
 
 
 def _is_fed(maze: Maze, element: Element) -> bool:
@@ -64,7 +69,7 @@ def _working_elements(
             and (fed or element.shape is Shape.BLOCK)
         ):
             continue
-        with scope.report.at(places[element]):
+        with scope.report.at(places[element], Sketch(element)):
             if element in maze.broken:
                 raise maze.broken[element]
             if element.shape in _PASSIVE and feeds and not fed:
@@ -97,14 +102,19 @@ def _dead_ends(maze: Maze, rung: Rung) -> set[Element]:
     return set(dead)
 
 
-def _warn_of_double_coils(
-    scope: Scope, actions: list[Element], places: dict[Element, Place]
-) -> None:
+def _warn_of_repeats(scope: Scope, actions: list[Element], places: dict[Element, Place]) -> None:
     first: dict[str, Element] = {}
-    for coil in actions:
-        if coil.shape is Shape.COIL and not coil.inputs[0].storage:
-            earlier = first.setdefault(coil.text.upper(), coil)
-            if earlier is not coil:
-                cause = f"{coil.text} also has a coil in rung {places[earlier].rung}; the last wins"
+    for element in actions:
+        is_coil = element.shape is Shape.COIL and not element.inputs[0].storage
+        name = element.text if is_coil else element.instance
+        if not name or (earlier := first.setdefault(name.upper(), element)) is element:
+            continue
+        other = f"rung {places[earlier].rung}"
+        with scope.report.at(places[element], Sketch(element)):
+            if is_coil:
+                cause = f"{name} also has a coil in {other}; the last wins"
                 remedy = "join the conditions in one rung, or use set and reset coils"
-                scope.report.warn(Code.DOUBLE_COIL, cause, remedy, places[coil])
+                scope.report.warn(Code.DOUBLE_COIL, cause, remedy)
+            else:
+                cause = f"{name} is also called in {other}; each call acts on the same state"
+                scope.report.warn(Code.CALLED_TWICE, cause, "give each its own instance")

@@ -3,24 +3,85 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import cast
 
-from plcc.diagnostics import Code, Place, error
+from plcc.diagnostics import Place
 from plcc.frontend.ladder.diagram import Diagram, Element, Link, Pin, Shape
 from plcc.frontend.plcopen import xml
 from plcc.frontend.plcopen.xml import Node
+from plcc.frontend.syntax import Instructions, Statements
+from plcc.frontend.text.parser import parse_body
 
 _NOT_LOGIC = ("comment", "addData", "documentation")
 
 
-def read_diagram(body: Node) -> Diagram:
-    return Diagram([_element(node) for node in body if xml.tag(node) not in _NOT_LOGIC])
+def read_diagram(nodes: list[Node], place: Place, is_codesys: bool = False) -> Diagram:
+    """CODESYS saves no positions, but marks where each network starts."""
+    elements: list[Element] = []
+    titles = 0
+    for node in nodes:
+        if xml.tag(node) == "vendorElement" and (kind := _vendor_kind(node)) is not None:
+            titles += kind == "networktitle"
+        elif xml.tag(node) not in _NOT_LOGIC:
+            element = _element(node)
+            for code in xml.vendor_data(node, "stcode"):
+                element.code = cast(Statements, read_code(code, place))
+            found = [element, *_assigned_outputs(node, element)]
+            for each in found:
+                each.network = (titles or _numbered_network(element)) if is_codesys else 0
+            elements += found
+    return Diagram(_as_codesys_means(elements) if is_codesys else elements)
+
+
+def read_code(node: Node, place: Place) -> Statements | Instructions:
+    start = place._replace(line=xml.line(node))
+    return parse_body(xml.text(node), "il" if xml.tag(node) == "IL" else "st", start)
+
+
+def _vendor_kind(node: Node) -> str | None:
+    """Of the vendor elements that hold no logic."""
+    if next(xml.vendor_data(node, "implementationattributes"), None) is not None:
+        return "attributes"
+    kinds = (xml.text(each).strip() for each in xml.vendor_data(node, "fbdelementtype"))
+    return next((kind for kind in kinds if kind == "networktitle"), None)
+
+
+def _numbered_network(element: Element) -> int:
+    """In FBD, the number stands above the last ten digits of each id."""
+    return int(element.id[:-10]) if element.id[:-10].isdecimal() and len(element.id) < 20 else 0
+
+
+def _assigned_outputs(node: Node, block: Element) -> Iterator[Element]:
+    """A variable that is named at a block's output, with no wire."""
+    for output in xml.children(node, "outputVariables", "variable"):
+        if text := xml.text(xml.child(output, "connectionPointOut", "expression")).strip():
+            pin = Pin(links=[Link(block.id, output.get("formalParameter", "").strip())])
+            variable = Element(f"{block.id}.{pin.links[0].pin}", Shape.VARIABLE, text, [pin])
+            yield replace(variable, x=block.x, y=block.y, order=block.order, line=xml.line(output))
+
+
+def _as_codesys_means(elements: list[Element]) -> list[Element]:
+    """An empty box is no wire, and a wire that names no pin starts at the block's first."""
+    empty = {each.id for each in elements if each.shape is Shape.VARIABLE and not each.text}
+    first = {
+        each.id: each.outputs[0].name
+        for each in elements
+        if each.shape is Shape.BLOCK and each.outputs
+    }
+    for element in elements:
+        for pin in element.inputs:
+            links = (link for link in pin.links if link.element not in empty)
+            pin.links = [Link(id, name or first.get(id, "")) for id, name in links]
+    return [each for each in elements if each.id not in empty]
 
 
 def _element(node: Node) -> Element:
     element = _shape(node, xml.required(node, "localId"))
-    element.line, element.order = xml.line(node), int(_number(node, "executionOrderId"))
+    element.line, element.order = xml.line(node), int(read_number(node, "executionOrderId"))
     if (position := xml.child(node, "position")) is not None:
-        element.x, element.y = _number(position, "x"), _number(position, "y")
+        element.x, element.y = read_number(position, "x"), read_number(position, "y")
     return element
 
 
@@ -29,7 +90,7 @@ def _shape(node: Node, id: str) -> Element:
         return xml.text(xml.child(node, name)).strip()
 
     def plain_input() -> list[Pin]:
-        return [Pin(links=_links(node))]
+        return [Pin(links=read_links(node))]
 
     match xml.tag(node):
         case "leftPowerRail":
@@ -60,8 +121,7 @@ def _shape(node: Node, id: str) -> Element:
         case "return":
             return Element(id, Shape.RETURN, "", plain_input())
         case other:
-            cause, remedy = f"a diagram cannot hold <{other}>", "redraw it with standard elements"
-            raise error(Code.UNSUPPORTED, Place(line=xml.line(node)), cause, remedy)
+            raise xml.unsupported(node, f"<{other}> in a diagram")
 
 
 def _block(node: Node, id: str) -> Element:
@@ -72,15 +132,15 @@ def _block(node: Node, id: str) -> Element:
     for variable in xml.children(node, "inOutVariables", "variable"):
         block.inputs.append(_input(variable))
         block.outputs.append(Pin(block.inputs[-1].name, in_out=True))
-    for assigned in xml.children(node, "*", "variable", "connectionPointOut", "expression"):
-        if xml.text(assigned).strip():
-            raise xml.malformed(assigned, "assigns a block's output without a wire")
+    if any(xml.text(each).strip() == "operator" for each in xml.vendor_data(node, "fbdcalltype")):
+        for pin in (*block.inputs, *block.outputs):  # CODESYS calls them In1, In2, Out1
+            pin.by_position = pin.name.upper() not in ("EN", "ENO")
     return block
 
 
 def _input(node: Node, suffix: str = "") -> Pin:
     pin = _output(node, suffix)
-    pin.links = _links(node)
+    pin.links = read_links(node)
     return pin
 
 
@@ -93,7 +153,7 @@ def _output(node: Node, suffix: str = "") -> Pin:
     )
 
 
-def _links(node: Node) -> list[Link]:
+def read_links(node: Node) -> list[Link]:
     links = []
     for part in xml.children(node, "connectionPointIn", "*"):
         if xml.tag(part) == "connection":
@@ -104,7 +164,7 @@ def _links(node: Node) -> list[Link]:
     return links
 
 
-def _number(node: Node, name: str) -> float:
+def read_number(node: Node, name: str) -> float:
     try:
         if math.isfinite(number := float(node.get(name) or 0)):
             return number

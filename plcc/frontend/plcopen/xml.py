@@ -79,3 +79,15 @@ def required(node: Node, name: str) -> str:
 def malformed(node: Node, fault: str) -> PlccError:
     remedy = "correct it in the editor and save again"
     return error(Code.XML, Place(line=line(node)), f"<{tag(node)}> {fault}", remedy)
+
+
+def unsupported(node: Node, what: str) -> PlccError:
+    remedy = "write it with standard IEC 61131-3 elements"
+    return error(Code.UNSUPPORTED, Place(line=line(node)), f"{what} is not supported", remedy)
+
+
+def vendor_data(node: Node, name: str) -> Iterator[Node]:
+    """The contents of each `addData` entry whose name ends in `name`."""
+    for data in children(node, "addData", "data"):
+        if data.get("name", "").lower().endswith(f"/{name}"):
+            yield from data

@@ -1,44 +1,26 @@
-"""Turns the grammar's rules into syntax nodes, one method a rule."""
+"""Turns the grammar's rules for declarations and charts into syntax nodes, one method a rule."""
 
 from __future__ import annotations
 
-from functools import reduce
 from typing import Any
 
-from lark import Token, Transformer, v_args
+from lark import Token, v_args
 
-from plcc.diagnostics import Code, Place, PlccError, error
+from plcc.diagnostics import Code, Place, error
 from plcc.frontend import syntax as s
-from plcc.frontend.text.literals import parse_literal
-from plcc.il.types import Section
+from plcc.frontend.text.code import CodeBuilder, line_of
+from plcc.il.types import STRINGS, Section
 
-_OPERATORS = {"+": "ADD", "-": "SUB", "*": "MUL", "/": "DIV", "**": "EXPT", "&": "AND"}
-_OPERATORS |= {"=": "EQ", "<>": "NE", "<": "LT", ">": "GT", "<=": "LE", ">=": "GE"}
-
-Block = list[s.Statement]
 Declarations = list[s.Declaration]
 
 
-def _line(token: Token) -> int:
-    return token.line or 0
+def _head_name(head: Token) -> str:
+    """From `STEP Filling:`."""
+    return head[:-1].split()[1]
 
 
 @v_args(inline=True)
-class Builder(Transformer[Token, Any]):
-    def listed(self, *items: Any) -> list[Any]:
-        return list(items)
-
-    def joined(self, *lists: list[Any]) -> list[Any]:
-        return [item for items in lists for item in items]
-
-    def text(self, token: Token) -> str:
-        return str(token)
-
-    def pair(self, name: Token, value: Any) -> tuple[str, Any]:
-        return str(name), value
-
-    # Declarations
-
+class Builder(CodeBuilder):
     def file(self, *parts: Any) -> s.Source:
         source = s.Source("")
         for item in self.configuration(None, *parts):
@@ -65,14 +47,56 @@ class Builder(Transformer[Token, Any]):
         return self.configuration(name, *parts)
 
     def task(self, name: Token, *settings: tuple[str, s.Expression]) -> s.Task:
-        return s.Task(_line(name), str(name), {key.upper(): value for key, value in settings})
+        return s.Task(line_of(name), str(name), {key.upper(): value for key, value in settings})
 
     def instance(self, name: Token, task: Token | None, program: Token) -> s.Instance:
-        return s.Instance(_line(name), str(name), str(program), str(task or ""))
+        return s.Instance(line_of(name), str(name), str(program), str(task or ""))
 
     def pou(self, kind: Token, name: Token, *rest: Any) -> s.Pou:
-        *_, result, variables, body, _end = rest
-        return s.Pou(_line(name), str(name), kind.upper(), result, variables, body)
+        *_, result, variables, body, parts, _end = rest
+        actions = [part for part in parts if isinstance(part, s.Action)]
+        steps = [part for part in parts if isinstance(part, s.Step)]
+        transitions = [part for part in parts if isinstance(part, s.Transition)]
+        if steps or transitions:
+            if body.items:
+                cause, remedy = f"{name} has both statements and steps", "move them into an ACTION"
+                raise error(Code.SYNTAX, Place(line=line_of(name)), cause, remedy)
+            body = s.Chart(steps, transitions, [action.name for action in actions])
+        return s.Pou(line_of(name), str(name), kind.upper(), result, variables, body, actions)
+
+    def action(self, head: Token, variables: Declarations, body: s.Body) -> s.Action:
+        return s.Action(line_of(head), _head_name(head), body, variables)
+
+    def step(self, head: Token, *associations: s.Association) -> s.Step:
+        initial = head.upper().startswith("INITIAL")
+        return s.Step(line_of(head), _head_name(head), initial, list(associations))
+
+    def association(
+        self, action: s.Expression, open: Token, qualifier: Token | None, *more: s.Expression
+    ) -> s.Association:
+        letters = (qualifier or "N").upper()
+        if len(more) > (letters in s.TIMED_QUALIFIERS):
+            cause, remedy = "indicator variables are not supported", "use an action for it"
+            raise error(Code.UNSUPPORTED, Place(line=line_of(open)), cause, remedy)
+        return s.Association(line_of(open), action, letters, *more)
+
+    def transition(
+        self, head: Token, _name: Token | None, setting: Any, *rest: Any
+    ) -> s.Transition:
+        sources, targets, condition = rest
+        match setting:
+            case None:
+                priority = None
+            case (key, s.Constant(int(priority))) if key.upper() == "PRIORITY":
+                pass
+            case _:
+                cause, remedy = "a transition takes only a priority", "write (PRIORITY := 1)"
+                raise error(Code.SYNTAX, Place(line=line_of(head)), cause, remedy)
+        names = ([str(step) for step in steps] for steps in (sources, targets))
+        return s.Transition(line_of(head), next(names), next(names), condition, priority)
+
+    def namespace(self, name: Token, *groups: Declarations) -> Declarations:
+        return [each._replace(name=f"{name}.{each.name}") for group in groups for each in group]
 
     def section(self, keyword: Token) -> Section:
         return Section(keyword.upper())
@@ -89,13 +113,16 @@ class Builder(Transformer[Token, Any]):
     def declaration(
         self, names: list[Token], address: Token | None, type: s.TypeSpec, initial: s.Initial | None
     ) -> Declarations:
-        return [s.Declaration(_line(n), str(n), type, initial, str(address or "")) for n in names]
+        return [s.Declaration(line_of(n), str(n), type, initial, str(address or "")) for n in names]
 
-    def sized_type(self, name: Token, _length: s.Expression) -> s.Unsupported:
-        return s.Unsupported(f"{name} with a length")
+    def string_of(self, family: Token, capacity: s.Expression) -> s.StringOf:
+        return s.StringOf(family.upper(), capacity)
 
-    def subrange(self, _name: Token, _range: s.Range) -> s.Unsupported:
-        return s.Unsupported("a subrange")
+    def pointer(self, kind: Token, _target: s.TypeSpec) -> s.Unsupported:
+        return s.Unsupported(f"{kind.upper()} TO")
+
+    def subrange(self, base: Token, bounds: s.Range) -> s.SubrangeOf:
+        return s.SubrangeOf(str(base), bounds)
 
     def array_of(self, *parts: Any) -> s.ArrayOf:
         return s.ArrayOf(list(parts[:-1]), parts[-1])
@@ -105,8 +132,12 @@ class Builder(Transformer[Token, Any]):
 
     types = struct_of
 
-    def enumeration_of(self, base: Token | None, *values: Any) -> s.EnumerationOf:
-        return s.EnumerationOf(str(base or "INT"), list(values))
+    def enumeration_of(self, base: Token | None, *values: Any) -> s.TypeSpec:
+        if base and base.upper() in STRINGS and len(values) == 1:
+            return self.string_of(base, values[0][0])
+        if not all(isinstance(name, s.Name) for name, _ in values):
+            return s.Unsupported("an enumeration value that is not a name")
+        return s.EnumerationOf(str(base or "INT"), [(name.text, value) for name, value in values])
 
     def range(self, low: s.Expression, high: s.Expression) -> s.Range:
         return s.Range(low, high)
@@ -119,100 +150,3 @@ class Builder(Transformer[Token, Any]):
 
     def struct_value(self, *members: Any) -> s.StructValue:
         return s.StructValue(list(members))
-
-    # Expressions
-
-    def binary(self, left: s.Expression, operator: Token, right: s.Expression) -> s.Binary:
-        return s.Binary(_OPERATORS.get(operator, operator.upper()), left, right)
-
-    def unary(self, operator: Token, operand: s.Expression) -> s.Expression:
-        return operand if operator == "+" else s.Unary(operator.upper(), operand)
-
-    def literal(self, token: Token) -> s.Constant:
-        try:
-            return parse_literal(str(token))
-        except PlccError as failure:
-            found = failure.diagnostics[0]
-            raise error(found.code, Place(line=_line(token)), found.cause, found.remedy) from None
-
-    def name(self, token: Token) -> s.Name:
-        return s.Name(str(token))
-
-    def member(self, whole: s.Expression, part: Token) -> s.Member:
-        return s.Member(whole, int(part[:9]) if part.type == "BIT" else str(part))
-
-    def element(self, array: s.Expression, *positions: s.Expression) -> s.Expression:
-        return reduce(s.Element, positions, array)
-
-    def invocation(self, callee: s.Expression, open: Token, *arguments: s.Argument) -> s.Invocation:
-        return s.Invocation(_line(open), callee, list(arguments))
-
-    def positional(self, value: s.Expression) -> s.Argument:
-        return s.Argument("", value)
-
-    def input_argument(self, name: Token, value: s.Expression) -> s.Argument:
-        return s.Argument(str(name), value)
-
-    def output_argument(self, name: Token, target: s.Expression) -> s.Argument:
-        return s.Argument(str(name), target, is_output=True)
-
-    # Structured text
-
-    def statements(self, block: Block) -> s.Statements:
-        return s.Statements(block)
-
-    def assignment(
-        self, target: s.Expression, sign: Token, value: s.Expression, _: Token
-    ) -> s.Assignment:
-        return s.Assignment(_line(sign), target, value)
-
-    def branch(self, keyword: Token, condition: s.Expression, _: Token, body: Block) -> s.Branch:
-        return s.Branch(_line(keyword), condition, body)
-
-    def if_statement(self, *parts: Any) -> s.If:
-        return s.If(parts[0].line, list(parts[:-1]), parts[-1] or [])
-
-    def case_statement(self, keyword: Token, selector: s.Expression, *rest: Any) -> s.Case:
-        return s.Case(_line(keyword), selector, rest[1], rest[-2] or [])
-
-    def labels(self, *parts: Any) -> s.Choice:
-        return s.Choice(_line(parts[-1]), list(parts[:-1]), [])
-
-    def choices(self, *items: s.Choice | s.Statement) -> list[s.Choice]:
-        choices: list[s.Choice] = []
-        for item in items:
-            if isinstance(item, s.Choice):
-                choices.append(item)
-            else:
-                choices[-1].body.append(item)
-        return choices
-
-    def for_loop(self, keyword: Token, *parts: Any) -> s.For:
-        counter, _, start, _, end, *_, step, _, body, _ = parts
-        return s.For(_line(keyword), counter, start, end, step or s.Constant(1), body)
-
-    def while_loop(self, keyword: Token, condition: s.Expression, *rest: Any) -> s.Loop:
-        return s.Loop(_line(keyword), condition, rest[1], tests_last=False)
-
-    def repeat_loop(self, _: Token, body: Block, until: Token, *rest: Any) -> s.Loop:
-        return s.Loop(_line(until), rest[0], body, tests_last=True)
-
-    def leave(self, keyword: Token, _: Token) -> s.Leave:
-        return s.Leave(_line(keyword), keyword.upper())
-
-    # Instruction list
-
-    def instructions(self, *lines: s.Line) -> s.Instructions:
-        return s.Instructions(list(lines))
-
-    def label(self, name: Token) -> s.Line:
-        return s.Line(_line(name), ":", [s.Name(str(name))])
-
-    def instruction(self, operator: Token | s.Line, *operands: s.Expression) -> s.Line:
-        if isinstance(operator, s.Line):
-            return operator
-        spelled = "".join(operator.upper().replace("&", "AND").split())
-        return s.Line(_line(operator), spelled, list(operands))
-
-    def invocation_line(self, name: Token, *rest: Any) -> s.Line:
-        return s.Line(_line(name), "()", [self.invocation(s.Name(str(name)), *rest)])

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from plcc.cache import cached
-from plcc.diagnostics import Code, Place, PlccError, error
+from plcc.diagnostics import Code, Diagnostic, Place, PlccError
 from plcc.frontend import syntax as s
 
 if TYPE_CHECKING:
@@ -16,6 +17,16 @@ if TYPE_CHECKING:
 
 Language = Literal["st", "il"]
 
+MAX_SYNTAX_ERRORS = 10
+
+_DIALECT = re.compile(
+    r"^[ \t]*\{\s*attribute\s+'dialect'\s*:=\s*'(\w*)'\s*\}", re.IGNORECASE | re.MULTILINE
+)
+_CLOSERS = re.compile(r"'(END_|ELS|UNTIL)|the end of", re.IGNORECASE)
+_STRUCTURE = re.compile(
+    r"\b(END_)?(PROGRAM|FUNCTION|VAR|TYPE|STRUCT|CASE|CONFIG|RESOURCE|TASK|STEP|ACTION|TRANSITION)",
+    re.IGNORECASE,
+)
 _DESCRIPTIONS = {"NAME": "a name", "NUMBER": "a number", "ADDRESS": "an address"}
 _DESCRIPTIONS |= {"_END": "the end of the line", "$END": "the end of the text"}
 
@@ -23,6 +34,8 @@ _DESCRIPTIONS |= {"_END": "the end of the line", "$END": "the end of the text"}
 def parse_source(text: str, file: str, language: Language) -> s.Source:
     source: s.Source = _parse(text + "\n", language, "file", Place(file, 1))
     source.file = file
+    if dialect := _DIALECT.search(text):
+        source.dialect = dialect[1].lower()
     return source
 
 
@@ -36,49 +49,65 @@ def parse_expression(text: str) -> s.Expression:
     text = text.strip()
     if text.isidentifier() and text.upper() not in ("TRUE", "FALSE"):
         return s.Name(text)
-    expression: s.Expression = _parse(text, "st", "expression", Place())
+    try:
+        expression: s.Expression = _parse(text, "st", "expression", Place())
+    except PlccError as failure:
+        found = failure.diagnostics[0]
+        raise PlccError(replace(found, cause=f"{found.cause} in `{text[:60]}`")) from None
     return expression
 
 
 def _parse(text: str, language: Language, rule: str, start: Place) -> Any:
+    """After an error, its line is left out and the text is read again, to find the next."""
     from lark import UnexpectedInput
 
-    parser = _parser(language)
-    try:
-        return parser.parse(text, start=rule)
-    except UnexpectedInput as failure:
-        found = _explain(failure, text, parser).diagnostics[0]
-    except PlccError as failure:
-        found = failure.diagnostics[0]
-    line = start.line and start.line + found.place.line - 1
-    raise PlccError(replace(found, place=start._replace(line=line)))
+    parser, found = _parser(language), dict[int, Diagnostic]()
+    while len(found) < MAX_SYNTAX_ERRORS:
+        try:
+            tree = parser.parse(text, start=rule)
+        except UnexpectedInput as failure:
+            problem = _explain(failure, text, parser)
+        except PlccError as failure:
+            problem = failure.diagnostics[0]
+        else:
+            if not found:
+                return tree
+            break
+        lines, line = text.split("\n"), problem.place.line
+        if line in found or (found and _CLOSERS.search(problem.cause)):
+            break  # this one comes from leaving a line out
+        place = start._replace(line=start.line and start.line + line - 1)
+        found[line] = replace(problem, place=place)
+        if problem.code is Code.UNSUPPORTED or _STRUCTURE.search(lines[line - 1]):
+            break
+        text = "\n".join([*lines[: line - 1], ";" * (language == "st"), *lines[line:]])
+    raise PlccError(*found.values())
 
 
-def _explain(failure: UnexpectedInput, text: str, parser: Lark) -> PlccError:
-    token = getattr(failure, "token", None)
+def _explain(failure: UnexpectedInput, text: str, parser: Lark) -> Diagnostic:
+    token, place = getattr(failure, "token", None), Place(line=max(failure.line, 1))
     if token is None:
         found = repr(text[failure.pos_in_stream or 0])
     else:
-        found = _DESCRIPTIONS[token.type] if token.type in ("_END", "$END") else repr(str(token))
+        found = (
+            _DESCRIPTIONS[token.type] if token.type in ("_END", "$END") else repr(str(token)[:40])
+        )
+    if found == "'{'":
+        cause = "inline C and compiler directives in { } cannot be run"
+        return Diagnostic(Code.UNSUPPORTED, place, cause, "write that part in ST")
     spellings = {
         t.name: f"'{t.pattern.value}'" for t in parser.terminals if t.pattern.type == "str"
     }
     spellings |= _DESCRIPTIONS
     names = getattr(failure, "accepts", None) or getattr(failure, "allowed", None) or ()
     expected = sorted({spellings[name] for name in names if name in spellings})
-    line = max(failure.line, 1)
-    excerpt = text.split("\n")[line - 1].strip()[:100]
-    if (
-        "';'" in expected
-        and (len(expected) > 6 or expected[0] == "';'")
-        and "a name" not in expected
-    ):
+    if "';'" in expected and "a name" not in expected:
         remedy = "end the statement before it with ';'"
     elif 0 < len(expected) <= 6:
         remedy = "write " + " or ".join(expected)
     else:
         remedy = "look for a missing value, bracket or END_ keyword before it"
-    return error(Code.SYNTAX, Place(line=line), f"did not expect {found} in `{excerpt}`", remedy)
+    return Diagnostic(Code.SYNTAX, place, f"did not expect {found}", remedy)
 
 
 @cache

@@ -3,5 +3,15 @@ VAR_GLOBAL CONSTANT
     DIALECT_TIME_UNIT : LINT := 1000;  // microseconds in 1, when TIME meets a number
     DIALECT_COUNTERS_STOP_AT_PRESET : BOOL := FALSE;  // else at the limits of their type
     DIALECT_TIMERS_SKIP_FIRST_CALL : BOOL := FALSE;  // so that a PT of 0 takes one more call
+    DIALECT_TIES_ROUND_AWAY : BOOL := FALSE;  // from zero; else to even
     DIALECT_ROUNDING_WRAPS : BOOL := FALSE;  // else a real that is too big stops at the limit
+    DIALECT_CONVERTS_LOOSELY : BOOL := FALSE;  // narrowing needs no conversion function
+    DIALECT_STRING_LENGTH : INT := 80;
+    DIALECT_SUBRANGES_ARE_CHECKED : BOOL := TRUE;
+    DIALECT_SUBRANGES_CLAMP : BOOL := FALSE;  // else a value outside stops the PLC
+    DIALECT_ADDRESSES_OVERLAP : BOOL := FALSE;  // %MW1 would be half of %MD0
+    DIALECT_CHARTS_ACT_FIRST : BOOL := FALSE;  // else transitions come first in a scan
+    DIALECT_CHARTS_ACT_ONCE_MORE : BOOL := FALSE;  // in the scan after an action ends
+    DIALECT_CHARTS_TAKE_EVERY_BRANCH : BOOL := FALSE;  // that is TRUE and has no priority
+    DIALECT_CHARTS_LAST_WORD_WINS : BOOL := FALSE;  // else an action is the OR of its associations
 END_VAR
