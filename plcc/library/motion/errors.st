@@ -1,4 +1,5 @@
-(* Every ErrorID. docs/motion.md says what to do about each. *)
+(* Every ErrorID. docs/motion.md says what to do about each.
+   A failed test's report shows the name, and the comment that follows it. *)
 
 VAR_GLOBAL CONSTANT
   MC_NO_ERROR : WORD := 16#0000;
@@ -14,11 +15,11 @@ VAR_GLOBAL CONSTANT
   MC_UNSUPPORTED_DIRECTION : WORD := 16#0108;
 
   // The axis cannot do that now
-  MC_AXIS_DISABLED : WORD := 16#0201;
+  MC_AXIS_DISABLED : WORD := 16#0201;  // Wait for MC_Power.Status
   MC_AXIS_IN_ERROR_STOP : WORD := 16#0202;
   MC_AXIS_STOPPING : WORD := 16#0203;
   MC_AXIS_HOMING : WORD := 16#0204;
-  MC_AXIS_MOVING : WORD := 16#0205;
+  MC_AXIS_MOVING : WORD := 16#0205;  // Homing needs Standstill
   MC_AXIS_NOT_HOMED : WORD := 16#0206;
   MC_NEGATIVE_DISABLED : WORD := 16#0207;
   MC_POSITIVE_DISABLED : WORD := 16#0208;
@@ -26,26 +27,26 @@ VAR_GLOBAL CONSTANT
   // Limits
   MC_SOFT_LIMIT_NEGATIVE : WORD := 16#0301;
   MC_SOFT_LIMIT_POSITIVE : WORD := 16#0302;
-  MC_LIMIT1_NEGATIVE : WORD := 16#0311;
-  MC_LIMIT1_POSITIVE : WORD := 16#0312;
-  MC_LIMIT2_NEGATIVE : WORD := 16#0321;
-  MC_LIMIT2_POSITIVE : WORD := 16#0322;
-  MC_LIMITS_AT_BOTH_ENDS : WORD := 16#0330;
+  MC_LIMIT1_NEGATIVE : WORD := 16#0311;  // The switch is struck, or its wire is cut
+  MC_LIMIT1_POSITIVE : WORD := 16#0312;  // The switch is struck, or its wire is cut
+  MC_LIMIT2_NEGATIVE : WORD := 16#0321;  // The switch is struck, or its wire is cut
+  MC_LIMIT2_POSITIVE : WORD := 16#0322;  // The switch is struck, or its wire is cut
+  MC_LIMITS_AT_BOTH_ENDS : WORD := 16#0330;  // Check the switches' wiring and supply
 
   // The position loop
-  MC_FOLLOWING_ERROR : WORD := 16#0401;
-  MC_EFFORT_WITHOUT_COUNTS : WORD := 16#0402;
-  MC_NOT_IN_POSITION : WORD := 16#0403;
+  MC_FOLLOWING_ERROR : WORD := 16#0401;  // Check for a jam, the supply and the encoder
+  MC_EFFORT_WITHOUT_COUNTS : WORD := 16#0402;  // Check for a dead encoder, a jam or a load
+  MC_NOT_IN_POSITION : WORD := 16#0403;  // Not in position_window within settle_timeout
   MC_DRIVE_ALARM : WORD := 16#0404;
 
   // Homing
-  MC_HOME_SWITCH_NOT_FOUND : WORD := 16#0501;
-  MC_HOME_SWITCH_STUCK : WORD := 16#0502;
-  MC_HOME_SWITCH_LOST : WORD := 16#0503;
-  MC_HOME_EDGE_NOT_FOUND : WORD := 16#0504;
-  MC_HOME_INDEX_NOT_FOUND : WORD := 16#0505;
-  MC_HOME_INDEX_TOO_CLOSE : WORD := 16#0506;
-  MC_HOME_TIMEOUT : WORD := 16#0507;
+  MC_HOME_SWITCH_NOT_FOUND : WORD := 16#0501;  // No cam from one limit 1 to the other
+  MC_HOME_SWITCH_STUCK : WORD := 16#0502;  // Still on after max_cam_length, or at a limit
+  MC_HOME_SWITCH_LOST : WORD := 16#0503;  // It did not come on again after backing off
+  MC_HOME_EDGE_NOT_FOUND : WORD := 16#0504;  // The switch did not change on the slow approach
+  MC_HOME_INDEX_NOT_FOUND : WORD := 16#0505;  // No pulse within 1.2 turns of the edge
+  MC_HOME_INDEX_TOO_CLOSE : WORD := 16#0506;  // Within a tenth of a turn of the cam's edge
+  MC_HOME_TIMEOUT : WORD := 16#0507;  // One phase took longer than homing.timeout
 END_VAR
 
 // Keep the first of several reasons.
