@@ -10,7 +10,8 @@ if TYPE_CHECKING:
     from plcc.toolchain import Project
 
 Sources = Annotated[
-    list[Path], Argument(help="PLCopen .xml, .st or .il files, or one .plcb.", metavar="PROGRAM...")
+    list[Path],
+    Argument(help="PLCopen .xml, .lad, .st or .il files, or one .plcb.", metavar="PROGRAM..."),
 ]
 Board = Annotated[str | None, Option(help="bluepill (default), stm32f103vc or stm32vldiscovery.")]
 MachineFile = Annotated[Path | None, Option(help="Default: machine.toml beside the program.")]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from pathlib import Path
 
 from plcc.diagnostics import Code, Diagnostic, Place, error
@@ -19,12 +19,12 @@ from plcc.il.code import Task, Unit
 from plcc.il.types import Array, Section, Struct, Type, Variable
 
 
-def compile_project(paths: Iterable[Path], dialect: str = "") -> tuple[Unit, list[Diagnostic]]:
+def compile_project(paths: Sequence[Path], dialect: str = "") -> tuple[Unit, list[Diagnostic]]:
     """The unit and its warnings. Errors are raised together, after the warnings."""
     report, sources = Report(), []
     for path in paths:
         with report.at(Place(str(path))):
-            sources.append(_read(path, report))
+            sources.append(_read(path, report, alone=len(paths) == 1))
     if report.errors > report.tolerable:
         report.raise_errors()
     dialect = dialect or _dialect(sources)
@@ -60,11 +60,11 @@ def compile_project(paths: Iterable[Path], dialect: str = "") -> tuple[Unit, lis
     return unit, report.diagnostics
 
 
-def _read(path: Path, report: Report) -> s.Source:
+def _read(path: Path, report: Report, alone: bool) -> s.Source:
     file, suffix = str(path), path.suffix.lower()
-    if suffix not in (".xml", ".st", ".il"):
+    if suffix not in (".xml", ".lad", ".st", ".il"):
         cause = "cannot tell the file's language from its name"
-        raise problem(Code.FILE, cause, "give a PLCopen .xml file, or .st or .il text")
+        raise problem(Code.FILE, cause, "give a PLCopen .xml file, or .lad, .st or .il text")
     if suffix == ".xml":
         from plcc.frontend.plcopen.project import read_project
 
@@ -72,6 +72,10 @@ def _read(path: Path, report: Report) -> s.Source:
         return read_project(report.files[file], file, report)
     text = read_text(path)
     report.files[file] = text.encode()
+    if suffix == ".lad":
+        from plcc.frontend.drawing.source import read_lad
+
+        return read_lad(text, file, report, alone).source
     return parse_source(text, file, "st" if suffix == ".st" else "il")
 
 

@@ -23,7 +23,7 @@ class Emitter:
     def __init__(self, scope: Scope) -> None:
         self.scope = scope
         self._fragments: list[Fragment] = []
-        self._untyped: list[tuple[Place, Untyped, Fragment]] = []
+        self._untyped: list[tuple[Place, Untyped, list[Value]]] = []
         self._rung = 0
 
     def emit(self, code: Fragment) -> None:
@@ -34,8 +34,8 @@ class Emitter:
         self._fragments.append(code)
 
     def finish(self) -> None:
-        for place, value, gap in reversed(self._untyped):
-            if not gap:
+        for place, value, results in reversed(self._untyped):
+            if not results:
                 with self.scope.report.at(place):
                     settle(value)
         code = self.scope.routine.code
@@ -60,7 +60,7 @@ class Emitter:
             return coerce(results[0], type)
 
         lazy = Untyped(value.kind, build)
-        self._untyped.append((self.scope.report.place, lazy, code))
+        self._untyped.append((self.scope.report.place, lazy, results))
         return lazy
 
     def read(self, element: Element) -> Checked:

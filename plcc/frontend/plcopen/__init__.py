@@ -1,1 +1,1 @@
-"""Reads PLCopen TC6 XML."""
+"""Reads and writes PLCopen TC6 XML."""

@@ -14,7 +14,7 @@ from plcc.il.types import Section
 
 _CLOCK_TIME = re.compile(r"([0-9]+):([0-9]+):([0-9.]+)")
 _ISO_DURATION = re.compile(r"P([0-9]+D)?T?((?:[0-9.]+[HMS])*)")
-_SECTIONS = {
+SECTIONS = {
     "inputVars": Section.INPUT,
     "outputVars": Section.OUTPUT,
     "inOutVars": Section.IN_OUT,
@@ -28,10 +28,10 @@ _SECTIONS = {
 def read_variables(group: Node, report: Report) -> Iterator[s.Declaration]:
     for node in xml.children(group, "variable"):
         with report.at(report.place._replace(line=xml.line(node))):
-            if xml.tag(group) not in _SECTIONS:
+            if xml.tag(group) not in SECTIONS:
                 raise xml.unsupported(group, f"<{xml.tag(group)}>")
             yield read_declaration(node)._replace(
-                section=_SECTIONS[xml.tag(group)],
+                section=SECTIONS[xml.tag(group)],
                 constant=xml.flag(group, "constant"),
                 retain=xml.flag(group, "retain") or xml.flag(group, "persistent"),
             )

@@ -25,7 +25,8 @@ def read_project(data: bytes, file: str, report: Report) -> s.Source:
         cause = f"the file holds <{xml.tag(root)}>, not a PLCopen <project>"
         raise error(Code.XML, Place(file, xml.line(root)), cause, "export it as PLCopen XML")
     is_codesys = _is_codesys(root)
-    source = s.Source(file, "codesys" if is_codesys else "openplc")
+    recorded = xml.text(xml.child(root, "addData", "data", "plccDialect")).strip()
+    source = s.Source(file, recorded or ("codesys" if is_codesys else "openplc"))
     for node in root.iter(
         "{*}dataType", "{*}pou", "{*}globalVars", "{*}task", "{*}pouInstance", "{*}configVars"
     ):

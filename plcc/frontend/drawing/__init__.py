@@ -1,0 +1,1 @@
+"""Ladder as text: reads and writes .lad files, and lays diagrams out."""
