@@ -4,7 +4,7 @@
 enum { SOURCE_CRYSTAL = 1, SOURCE_PLL = 2, SOURCE_MASK = 3, HALF_SPEED = 4 };
 enum { MHZ_PER_WAIT_STATE = 24, APB1_MAX_MHZ = 36 };
 enum { MAX_POLLS = 200000 }; // over 100 ms on the internal 8 MHz oscillator
-enum { APB1 = 0x40000000, APB2 = 0x40010000, PERIPHERAL_SIZE = 0x400 };
+enum { APB1 = 0x40000000, APB2 = 0x40010000, AHB = 0x40020000, PERIPHERAL_SIZE = 0x400 };
 
 static void wait_for(volatile uint32_t *status, uint32_t mask, uint32_t wanted) {
     for (uint32_t polls = 0; (*status & mask) != wanted; polls++)
@@ -48,8 +48,10 @@ void clock_start(void) {
 
 // A peripheral's enable bit is its position on its bus.
 void clock_enable(const void *peripheral) {
-    uint32_t address = (uint32_t)peripheral, bus = address >= APB2 ? APB2 : APB1;
-    volatile uint32_t *enables = bus == APB2 ? &RCC->APB2ENR : &RCC->APB1ENR;
+    uint32_t address = (uint32_t)peripheral;
+    uint32_t bus = address >= AHB ? AHB : address >= APB2 ? APB2 : APB1;
+    volatile uint32_t *enables =
+        bus == AHB ? &RCC->AHBENR : bus == APB2 ? &RCC->APB2ENR : &RCC->APB1ENR;
     *enables |= 1u << (address - bus) / PERIPHERAL_SIZE;
     (void)*enables; // the write lands before the peripheral is touched
 }

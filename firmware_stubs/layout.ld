@@ -27,6 +27,9 @@ SECTIONS {
     }
     .bss (NOLOAD) : {
         *(.bss .bss.*)
+        . = ALIGN(4);
+        patterns = .;
+        . += patterns_size;
         . = ALIGN(16);
         bss_end = .;
     }

@@ -3,7 +3,7 @@
 
 enum { SWD_WITHOUT_JTAG = 2 };
 
-static void set_level(struct pin pin, bool high) {
+void pins_set(struct pin pin, bool high) {
     pin.port->BSRR = 1u << (pin.number + (high ? 0 : 16));
 }
 
@@ -15,7 +15,7 @@ void pins_configure(struct pin pin, enum pin_mode mode) {
         [PIN_TIMER] = 0xA,      // the same, driven by a peripheral
     };
     clock_enable(pin.port);
-    set_level(pin, mode == PIN_PULL_UP); // on an input, the output bit chooses the pull
+    pins_set(pin, mode == PIN_PULL_UP); // on an input, the output bit chooses the pull
     volatile uint32_t *modes = pin.number < 8 ? &pin.port->CRL : &pin.port->CRH;
     uint32_t shift = pin.number % 8 * 4;
     *modes = (*modes & ~(0xFu << shift)) | (uint32_t)codes[mode] << shift;
@@ -24,7 +24,8 @@ void pins_configure(struct pin pin, enum pin_mode mode) {
 // Sets each pin's mode afresh, so it works at any moment and whatever a timer is doing.
 void pins_all_off(void) {
     FOR_EACH(wire, axis_outputs) pins_configure(wire->pin, PIN_OUTPUT_LOW);
-    FOR_EACH(pwm, pwms) pins_configure(pwm->pin, PIN_OUTPUT_LOW);
+    FOR_EACH(pwm, pwms) pins_configure(pwm->output.pin, PIN_OUTPUT_LOW);
+    FOR_EACH(stepper, steppers) pins_configure(stepper->output.pin, PIN_OUTPUT_LOW);
     FOR_EACH(wire, scan_outputs) pins_configure(wire->pin, PIN_OUTPUT_LOW);
 }
 
@@ -46,5 +47,5 @@ void pins_read(const struct wire *wire, const struct wire *end) {
 
 void pins_write(const struct wire *wire, const struct wire *end) {
     for (; wire < end; wire++)
-        set_level(wire->pin, *wire->cell);
+        pins_set(wire->pin, *wire->cell);
 }

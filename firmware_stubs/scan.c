@@ -4,32 +4,23 @@
 static volatile bool scan_due; // from a scan's release until its outputs are written
 static uint64_t us_since_release;
 
-static void stop_on_fault(uint32_t site) {
+static void stop_on_fault(enum stop_reason reason, uint32_t site) {
     if (site)
-        stop(STOP_PLC_FAULT, site);
-}
-
-static void run_axes(bool exchange) {
-    timers_read_encoders();
-    pins_read(axis_inputs, axis_inputs_end);
-    stop_on_fault(plc_servo());
-    if (exchange)
-        stop_on_fault(plc_exchange());
-    timers_write_duties();
-    pins_write(axis_outputs, axis_outputs_end);
+        stop(reason, site);
 }
 
 void scan_tick(void) {
     uint64_t period_us = (uint64_t)settings.period_us_high << 32 | settings.period_us_low;
     us_since_release += settings.tick_us;
     bool release = us_since_release >= period_us;
+    if (scan_due && (release || us_since_release >= settings.max_scan_us))
+        stop(STOP_SCAN_OVERRUN, 0);
     if (release) {
-        if (scan_due)
-            stop(STOP_SCAN_OVERRUN, 0);
         us_since_release -= period_us;
         scan_due = true;
     }
-    run_axes(release);
+    watchdog_feed();
+    stop_on_fault(STOP_SERVO_FAULT, axes_tick(release));
     if (SCB->ICSR & SCB_ICSR_PENDSTSET)
         stop(STOP_TICK_OVERRUN, 0);
 }
@@ -43,7 +34,7 @@ __attribute__((noinline)) void scan_start_ticks(void) {
 
 __attribute__((noinline)) void scan_once(void) {
     pins_read(scan_inputs, scan_inputs_end);
-    stop_on_fault(plc_scan());
+    stop_on_fault(STOP_PLC_FAULT, plc_scan());
     pins_write(scan_outputs, scan_outputs_end);
     scan_due = false;
 }
@@ -59,7 +50,7 @@ static void sleep_until_due(void) {
 }
 
 void scan_forever(void) {
-    run_axes(true);
+    stop_on_fault(STOP_SERVO_FAULT, axes_tick(true));
     scan_due = true;
     scan_start_ticks();
     for (;;) {

@@ -29,7 +29,9 @@ __attribute__((section(".vectors"), used)) static const void *const vectors[] = 
 __attribute__((noinline)) _Noreturn void startup_memory_ready(void) {
     pins_start();
     clock_start();
+    watchdog_start();
     timers_start();
+    pulses_start();
     scan_forever();
 }
 

@@ -3,7 +3,7 @@
 #include <stdint.h>
 
 struct rcc {
-    volatile uint32_t CR, CFGR, CIR, APB2RSTR, APB1RSTR, AHBENR, APB2ENR, APB1ENR;
+    volatile uint32_t CR, CFGR, CIR, APB2RSTR, APB1RSTR, AHBENR, APB2ENR, APB1ENR, BDCR, CSR;
 };
 #define RCC ((struct rcc *)0x40021000)
 #define RCC_CR_HSEON (1u << 16)
@@ -16,6 +16,8 @@ struct rcc {
 #define RCC_CFGR_PPRE1(code) ((code) << 8)
 #define RCC_CFGR_PLLSRC (1u << 16)
 #define RCC_CFGR_PLLMUL(code) ((code) << 18)
+#define RCC_CSR_RMVF (1u << 24)
+#define RCC_CSR_IWDGRSTF (1u << 29)
 
 struct flash {
     volatile uint32_t ACR;
@@ -36,11 +38,15 @@ struct gpio {
 
 struct timer {
     volatile uint32_t CR1, CR2, SMCR, DIER, SR, EGR, CCMR1, CCMR2, CCER, CNT, PSC, ARR, RCR;
-    volatile uint32_t CCR1, CCR2, CCR3, CCR4, BDTR;
+    volatile uint32_t CCR1, CCR2, CCR3, CCR4, BDTR, DCR, DMAR;
 };
 #define TIM1 ((struct timer *)0x40012C00)
 #define TIM8 ((struct timer *)0x40013400)
 #define TIM_CR1_CEN (1u << 0)
+#define TIM_CR1_OPM (1u << 3)
+#define TIM_DIER_UDE (1u << 8)
+#define TIM_DCR_DBA(first) ((first) << 0)
+#define TIM_DCR_DBL(further) ((further) << 8)
 #define TIM_SMCR_SMS(mode) ((mode) << 0)
 #define TIM_EGR_UG (1u << 0)
 #define TIM_BDTR_MOE (1u << 15)
@@ -51,6 +57,21 @@ struct timer {
 #define TIM_CCMR1_OC1M(mode) ((mode) << 4)
 #define TIM_CCMR1_IC1F(filter) ((filter) << 4)
 #define TIM_CCER_CC1E (1u << 0)
+
+struct dma_channel {
+    volatile uint32_t CCR, CNDTR, CPAR, CMAR;
+};
+#define DMA_CCR1_EN (1u << 0)
+#define DMA_CCR1_DIR (1u << 4)
+#define DMA_CCR1_CIRC (1u << 5)
+#define DMA_CCR1_MINC (1u << 7)
+#define DMA_CCR1_PSIZE(code) ((code) << 8)
+#define DMA_CCR1_MSIZE(code) ((code) << 10)
+
+struct iwdg {
+    volatile uint32_t KR, PR, RLR;
+};
+#define IWDG ((struct iwdg *)0x40003000)
 
 struct systick {
     volatile uint32_t CTRL, LOAD, VAL;

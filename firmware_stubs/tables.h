@@ -6,12 +6,17 @@
 // Each returns 0, or the site of a fault.
 uint32_t plc_scan(void), plc_servo(void), plc_exchange(void), plc_stop(void);
 
+enum { CHANNELS = 4, PERIODS_PER_TICK = 20, MAX_STEPS = 500 };
+
 extern const struct settings {
     uint32_t clock_mhz;
     uint32_t crystal_mhz;
     uint32_t tick_us;
     uint32_t period_us_low, period_us_high;
+    uint32_t max_scan_us;
+    uint32_t watchdog_counts;
     uint32_t pwm_period;
+    uint32_t train_cycles; // over which a tick's steps are spread
 } settings;
 
 struct pin {
@@ -25,11 +30,29 @@ struct wire {
     uint8_t *cell;
 };
 
-struct pwm {
+struct axis {
+    uint8_t *halt, *enable;
+};
+
+// A pin that a timer drives, and the DMA channel that serves that timer.
+struct output {
     struct timer *timer;
     uint32_t channel; // from 0
     struct pin pin;
-    uint16_t *duty;
+    struct dma_channel *dma;
+};
+
+struct pwm {
+    struct output output;
+    uint16_t (*pattern)[CHANNELS]; // its timer's, with a row for each period of a tick
+    uint32_t *duty;
+};
+
+struct stepper {
+    struct output output;
+    struct wire direction;
+    const uint8_t *script; // pulses_script, which only a machine with steppers links
+    int16_t *steps;
 };
 
 struct encoder {
@@ -53,6 +76,8 @@ TABLE(wire, scan_outputs);
 TABLE(wire, axis_inputs);
 TABLE(wire, axis_outputs);
 TABLE(pwm, pwms);
+TABLE(stepper, steppers);
+TABLE(axis, axes);
 TABLE(encoder, encoders);
 TABLE(capture, captures);
 TABLE(pin, pull_ups);

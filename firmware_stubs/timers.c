@@ -1,15 +1,8 @@
-// PWM outputs, and quadrature counters that capture their count at an index or probe pulse.
+// Quadrature counters that capture their count at an index or probe pulse.
 #include "firmware.h"
 
-enum { OWN_PIN = 1, EIGHT_SAMPLES = 3, HIGH_BELOW_COMPARE = 6, COUNT_EVERY_EDGE = 3 };
-enum {
-    CHANNEL_PWM = TIM_CCMR1_OC1M(HIGH_BELOW_COMPARE) | TIM_CCMR1_OC1PE,
-    CHANNEL_INPUT = TIM_CCMR1_CC1S(OWN_PIN) | TIM_CCMR1_IC1F(EIGHT_SAMPLES),
-};
-
-static volatile uint32_t *channel_value(struct timer *timer, uint32_t channel) {
-    return &timer->CCR1 + channel;
-}
+enum { OWN_PIN = 1, EIGHT_SAMPLES = 3, COUNT_EVERY_EDGE = 3 };
+enum { CHANNEL_INPUT = TIM_CCMR1_CC1S(OWN_PIN) | TIM_CCMR1_IC1F(EIGHT_SAMPLES) };
 
 static void set_mode(struct timer *timer, uint32_t channel, uint32_t mode) {
     volatile uint32_t *modes = channel < 2 ? &timer->CCMR1 : &timer->CCMR2;
@@ -17,21 +10,9 @@ static void set_mode(struct timer *timer, uint32_t channel, uint32_t mode) {
 }
 
 // Turns on the channel's output, or its capture.
-static void start_channel(struct timer *timer, uint32_t channel, uint32_t mode) {
+void timers_start_channel(struct timer *timer, uint32_t channel, uint32_t mode) {
     set_mode(timer, channel, mode);
     timer->CCER |= TIM_CCER_CC1E << channel * 4;
-}
-
-static void start_pwm(const struct pwm *pwm) {
-    struct timer *timer = pwm->timer;
-    clock_enable(timer);
-    timer->ARR = settings.pwm_period - 1;
-    start_channel(timer, pwm->channel, CHANNEL_PWM);
-    if (timer == TIM1 || timer == TIM8)
-        timer->BDTR = TIM_BDTR_MOE;
-    timer->EGR = TIM_EGR_UG;
-    timer->CR1 = TIM_CR1_CEN;
-    pins_configure(pwm->pin, PIN_TIMER);
 }
 
 static void start_encoder(const struct encoder *encoder) {
@@ -45,21 +26,17 @@ static void start_encoder(const struct encoder *encoder) {
 }
 
 void timers_start(void) {
-    FOR_EACH(pwm, pwms) start_pwm(pwm);
     FOR_EACH(encoder, encoders) start_encoder(encoder);
-    FOR_EACH(capture, captures) start_channel(capture->timer, capture->channel, CHANNEL_INPUT);
+    FOR_EACH(capture, captures)
+        timers_start_channel(capture->timer, capture->channel, CHANNEL_INPUT);
 }
 
 void timers_read_encoders(void) {
     FOR_EACH(capture, captures) {
         bool seen = capture->timer->SR & TIM_SR_CC1IF << capture->channel;
         if (seen) // reading the capture clears its flag
-            *capture->count = (uint16_t)*channel_value(capture->timer, capture->channel);
+            *capture->count = (uint16_t)*timers_channel_value(capture->timer, capture->channel);
         *capture->seen = seen;
     }
     FOR_EACH(encoder, encoders) *encoder->count = (uint16_t)encoder->timer->CNT;
-}
-
-void timers_write_duties(void) {
-    FOR_EACH(pwm, pwms) *channel_value(pwm->timer, pwm->channel) = *pwm->duty;
 }

@@ -79,8 +79,8 @@ class Machine:
 
     def _axis_values(self, name: str) -> Values:
         axis, pins = self.axes[name], self.wiring.axes[name].pins
-        check_settings(name, axis, self.place)
-        values = config_values(name, axis, self.pwm_period, self.place)
+        check_settings(name, axis, self.clock_hz, self.place)
+        values = config_values(name, axis, self.clock_hz, self.place)
         return values | {"Config.HasProbe": "probe" in pins}
 
     def _name_in_file(self, axis: str) -> str:

@@ -13,15 +13,18 @@ from plcc.binary.program import Program
 from plcc.binary.symbols import Cell
 from plcc.boards import Board
 from plcc.cache import first_use
-from plcc.diagnostics import Code, Diagnostic, Place, PlccError
+from plcc.diagnostics import Diagnostic, PlccError
 from plcc.machine import Machine
+from plcc.runtime.axis import come_to_rest
 from plcc.runtime.engine import Stats
+from plcc.runtime.stopping import explain_stop
 from simulator.cortexm import FLASH, SRAM, CoreError
 from simulator.jit import announcing
-from simulator.stm32 import Laps, Model, Stm32
+from simulator.stm32 import Laps, Model, Stm32, WatchdogError
 
 START_UP_SECONDS = 1.0  # longer than the firmware waits for its clock
 STOPPING_SECONDS = 0.001
+LONGEST_STOP_SECONDS = 600.0
 
 
 def model_of(board: Board) -> Model:
@@ -77,6 +80,9 @@ class ArmEngine:
             except CoreError as problem:
                 self.chip.take_fault()
                 self._fault = self._finish_stopping(problem)
+            except WatchdogError:
+                self._reset()
+                self._fault = self._finish_stopping()
         if self._fault:
             raise PlccError(self._fault)
 
@@ -99,31 +105,21 @@ class ArmEngine:
         return self.chip.run(START_UP_SECONDS, until=symbols["scan_once"])
 
     def _finish_stopping(self, problem: CoreError | None = None) -> Diagnostic:
-        """Let the firmware turn its outputs off, then say why it stopped."""
+        """Let the firmware stop the axes and turn its outputs off, then say why it stopped."""
+        symbols = self.firmware.symbols
+        record = self.chip.cpu.sram[symbols["stop_record"] - SRAM :]
+        self.chip.run(STOPPING_SECONDS, until=symbols["stop_idle"])
+        reason, site = struct.unpack_from("<II", record)
+        try:
+            if reason:
+                self.chip.run(LONGEST_STOP_SECONDS, until=symbols["stop_idle"])
+            self.chip.run(STOPPING_SECONDS if len(self.chip.plant) else 0)
+        except WatchdogError:  # it has hung as well, which changes nothing about the first reason
+            self._reset()
+        come_to_rest(self.chip.plant)
+        return explain_stop(StopReason(reason), site, self._program, self._machine, problem)
+
+    def _reset(self) -> None:
+        self.chip.reset_by_watchdog()
+        self.chip.run(START_UP_SECONDS, until=self.firmware.symbols["stop_idle"])
         self.chip.run(STOPPING_SECONDS)
-        record = self.firmware.symbols["stop_record"] - SRAM
-        reason, site = struct.unpack_from("<II", self.chip.cpu.sram, record)
-        board = f"{self._machine.board.name} at {self._machine.clock_hz // 1_000_000} MHz"
-        match StopReason(reason):
-            case StopReason.PLC_FAULT:
-                return self._program.fault(site)
-            case StopReason.SCAN_OVERRUN:
-                period = f"{self._program.period_us / 1000:g} ms"
-                code, cause = Code.OVERRUN, f"a scan overran its period of {period} on {board}"
-                remedy = "look for a loop that does not end, or lengthen the task's interval"
-            case StopReason.TICK_OVERRUN:
-                code, cause = Code.OVERRUN, f"the servo loop overran its 1 ms tick on {board}"
-                remedy = "raise clock_mhz in machine.toml, or use fewer axes"
-            case StopReason.CLOCK:
-                code, cause = Code.CPU_FAULT, f"the crystal or the PLL failed on {board}"
-                remedy = "check the board's crystal"
-            case StopReason.CPU_FAULT:
-                code, cause = Code.CPU_FAULT, f"the processor faulted: {problem}"
-                remedy = "report this as a fault in plcc"
-            case StopReason.NONE:
-                code, cause = (
-                    Code.CPU_FAULT,
-                    f"the firmware did not reach its first scan on {board}",
-                )
-                remedy = "report this as a fault in plcc"
-        return Diagnostic(code, Place(), f"{cause}; the outputs are off", remedy)

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 Plant = np.ndarray[Any, np.dtype[np.void]]
 
+LONGEST_RUN_OUT = 30  # s
+
 
 def make_plant(program: Program, machine: Machine) -> Plant:
     """One record for each of the program's axes, in their order."""
@@ -34,6 +36,15 @@ def build_plant(axes: list[AxisSettings]) -> Plant:
             record[name] = value
         physics.place(record, axis.start)
     return plant
+
+
+def come_to_rest(plant: Plant) -> None:
+    """Once the PLC has stopped for good, so that a test sees where each axis ends up."""
+    for record in plant:
+        physics.advance(record, record["brake_delay"] + 0.01)
+        for _ in range(LONGEST_RUN_OUT):
+            if record["velocity"] or record["screw_velocity"]:
+                physics.advance(record, 1.0)
 
 
 def _design(axis: AxisSettings) -> dict[str, Any]:

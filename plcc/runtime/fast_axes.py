@@ -6,106 +6,114 @@ from typing import Any
 
 import numpy as np
 
+from plcc.backend.firmware import StopReason
+from plcc.backend.firmware.tables import MAX_SCAN_US, WATCHDOG_COUNT_US, watchdog_counts
 from plcc.binary.program import Program
 from plcc.cache import first_use
-from plcc.diagnostics import PlccError
+from plcc.diagnostics import Code, Diagnostic
 from plcc.machine import Machine
-from plcc.runtime.axis import Plant
+from plcc.runtime.axis import Plant, come_to_rest
 from plcc.runtime.fast import FastEngine
+from plcc.runtime.fast_cables import make_cables, read_inputs, send_steps, write_outputs
+from plcc.runtime.stopping import explain_stop
 from simulator.jit import announcing, call, inner, jit
-from simulator.plant import Record, advance
-from simulator.plant.record import TICK
+from simulator.plant import TICK, Fault, advance, any_has, take_fault
 
-_IO_MEMBERS = (
-    *("Count", "IndexCount", "IndexSeen", "ProbeCount", "ProbeSeen", "Home", "Release", "Alarm"),
-    *("Limit1Negative", "Limit1Positive", "Limit2Negative", "Limit2Positive"),
-    *("Duty", "Reverse", "Enable", "BrakeOpen"),
-)
-_OPTIONAL = ("brake", "release", "alarm", "home", "index", "probe")
-# Stands in for an axis's pins and timers. Each member of its Io has its offset in PLC memory here.
-_CABLE = np.dtype(
-    [(name, np.int64) for name in (*_IO_MEMBERS, "pwm_period", "index_pulses", "probe_pulses")]
-    + [(f"has_{terminal}", bool) for terminal in _OPTIONAL],
-    align=True,
-)
+Ending = tuple[int, int]  # a StopReason, and the site of a fault
+NONE, PLC_FAULT = StopReason.NONE.value, StopReason.PLC_FAULT.value
+SCAN_OVERRUN, SERVO_FAULT = StopReason.SCAN_OVERRUN.value, StopReason.SERVO_FAULT.value
+WATCHDOG = StopReason.WATCHDOG.value
 
 
 class FastAxesEngine(FastEngine):
     def __init__(self, program: Program, machine: Machine, plant: Plant) -> None:
         super().__init__(program)
-        cables = np.zeros(len(plant), _CABLE)
-        for cable, axis in zip(cables, program.axes, strict=True):
-            for member in _IO_MEMBERS:
-                cable[member] = program.cell(f"{axis}.Io.{member}").offset
-            for terminal in _OPTIONAL:
-                cable[f"has_{terminal}"] = terminal in machine.axis_wiring(axis).pins
-            cable["pwm_period"] = machine.pwm_period
-        self._rig = (np.frombuffer(self.memory, np.uint8), plant, cables)
-        self._entries = [self.code.address(f"plc_{name}") for name in ("scan", "servo", "exchange")]
+        self._machine, self._plant, self._cables = machine, plant, make_cables(program, machine)
+        self._rig = (np.frombuffer(self.memory, np.uint8), plant, self._cables)
+        self._scan, self._servo, self._exchange = (
+            self.code.address(f"plc_{name}") for name in ("scan", "servo", "exchange")
+        )
         self._ticks = program.period_us // 1000
         self._powered_up = False
 
-    def scan(self, count: int) -> None:
-        try:
-            super().scan(count)
-        except PlccError:
-            _write_outputs(*self._rig)
-            raise
+    def _run(self, count: int) -> Diagnostic | None:
+        reason, site = (NONE, 0) if self._powered_up else self._power_up()
+        if not reason:
+            reason, site = self._run_scans(count)
+        return self._stop(reason, site) if reason else None
 
-    def _run(self, count: int) -> int:
-        scan, servo, exchange = self._entries
-        if not self._powered_up:  # only now, so that an axis can be placed first
-            self._powered_up = True
-            with announcing(lambda: first_use("Compiling the axis simulator")):
-                _run_scans(*self._rig, scan, servo, exchange, self._ticks, 0)
-                if site := _tick(*self._rig, servo, exchange, True):
-                    return site
-        return _run_scans(*self._rig, scan, servo, exchange, self._ticks, count)
+    def _run_scans(self, count: int) -> Ending:
+        return _run_scans(*self._rig, self._scan, self._servo, self._exchange, self._ticks, count)
 
+    def _power_up(self) -> Ending:
+        """Only at the first scan, so that an axis can be placed first."""
+        self._powered_up = True
+        with announcing(lambda: first_use("Compiling the axis simulator")):
+            self._run_scans(0)
+            return _tick(*self._rig, self._servo, self._exchange)
 
-@inner
-def _put_word(memory: Any, offset: int, value: int) -> None:
-    memory[offset], memory[offset + 1] = value & 0xFF, (value >> 8) & 0xFF
+    def _stop(self, reason: int, site: int) -> Diagnostic:
+        """As the firmware does it."""
+        fault = explain_stop(StopReason(reason), site, self.program, self._machine)
+        ending = reason
+        if reason in (PLC_FAULT, SCAN_OVERRUN):
+            ending = self._stop_axes(hung=fault.code is Code.OVERRUN)
+        if ending == WATCHDOG:  # the drives run on as they were until it bites
+            ticks = watchdog_counts(self.program) * WATCHDOG_COUNT_US // 1000 - 1
+            for axis in self._plant:
+                advance(axis, ticks * TICK)
+        self.code.stop()
+        _write_outputs(*self._rig)
+        come_to_rest(self._plant)
+        return fault
 
-
-@inner
-def _read_inputs(memory: Any, axis: Record, cable: Record) -> None:
-    _put_word(memory, cable.Count, axis.count)
-    _put_word(memory, cable.IndexCount, axis.index_count * cable.has_index)
-    _put_word(memory, cable.ProbeCount, axis.probe_count * cable.has_probe)
-    memory[cable.IndexSeen] = axis.index_pulses != cable.index_pulses and cable.has_index
-    memory[cable.ProbeSeen] = axis.probe_pulses != cable.probe_pulses and cable.has_probe
-    cable.index_pulses, cable.probe_pulses = axis.index_pulses, axis.probe_pulses
-    memory[cable.Home] = axis.home and cable.has_home
-    memory[cable.Alarm] = axis.alarm and cable.has_alarm
-    memory[cable.Release] = axis.release and cable.has_release
-    memory[cable.Limit1Negative] = axis.limit1_negative
-    memory[cable.Limit1Positive] = axis.limit1_positive
-    memory[cable.Limit2Negative] = axis.limit2_negative
-    memory[cable.Limit2Positive] = axis.limit2_positive
+    def _stop_axes(self, hung: bool) -> int:
+        """Returns what else went wrong on the way, if anything."""
+        unnoticed = min(self._ticks, MAX_SCAN_US // 1000) - 1 if hung else 0
+        memory, ending = self._rig[0], NONE
+        while not ending and (unnoticed > 0 or self._plant["enable"].any()):
+            memory[self._cables["Halt"]] = unnoticed <= 0
+            unnoticed -= 1
+            ending, _ = _pass_tick(*self._rig, self._servo, 0)
+        return ending
 
 
 @jit(_nrt=False, error_model="numpy")
 def _write_outputs(memory: Any, plant: Plant, cables: Plant) -> None:
     for index in range(len(plant)):
-        axis, cable = plant[index], cables[index]
-        duty = memory[cable.Duty] + 256 * memory[cable.Duty + 1]
-        axis.duty = min(duty, cable.pwm_period) / cable.pwm_period
-        axis.reverse = memory[cable.Reverse] != 0
-        axis.enable = memory[cable.Enable] != 0
-        axis.brake_open = memory[cable.BrakeOpen] != 0 or not cable.has_brake
+        write_outputs(memory, plant[index], cables[index])
 
 
 @jit(_nrt=False)
-def _tick(memory: Any, plant: Plant, cables: Plant, servo: int, exchange: int, last: bool) -> int:
-    """What the chip does in its tick interrupt. `last` is the tick that releases a scan."""
+def _tick(memory: Any, plant: Plant, cables: Plant, servo: int, exchange: int) -> Ending:
+    """What the chip does in its tick interrupt. `exchange` is 0 unless it releases a scan."""
     for index in range(len(plant)):
-        _read_inputs(memory, plant[index], cables[index])
+        send_steps(memory, plant[index], cables[index])
+        read_inputs(memory, plant[index], cables[index])
     site = call(servo)
-    if last and not site:
+    if exchange and not site:
         site = call(exchange)
+    if site:
+        return SERVO_FAULT, site
     _write_outputs(memory, plant, cables)
-    return site
+    return NONE, site
+
+
+@inner
+def _advance(plant: Plant) -> None:
+    for index in range(len(plant)):
+        advance(plant[index], TICK)
+
+
+@jit(_nrt=False)
+def _pass_tick(memory: Any, plant: Plant, cables: Plant, servo: int, exchange: int) -> Ending:
+    _advance(plant)
+    while take_fault(plant, Fault.LATE_TICK):
+        _advance(plant)
+    if any_has(plant, Fault.FIRMWARE_HUNG):
+        return WATCHDOG, 0
+    reason, site = _tick(memory, plant, cables, servo, exchange)
+    return reason, int(site)
 
 
 @jit(_nrt=False)
@@ -118,15 +126,15 @@ def _run_scans(
     exchange: int,
     ticks: int,
     count: int,
-) -> int:
+) -> Ending:
     for _ in range(count):
+        if any_has(plant, Fault.PROGRAM_HUNG):
+            return SCAN_OVERRUN, 0
         site = call(scan)
         if site:
-            return site
+            return PLC_FAULT, site
         for tick in range(ticks):
-            for axis in plant:
-                advance(axis, TICK)
-            site = _tick(memory, plant, cables, servo, exchange, tick == ticks - 1)
-            if site:
-                return site
-    return 0
+            ending = _pass_tick(memory, plant, cables, servo, exchange * (tick == ticks - 1))
+            if ending[0]:
+                return ending
+    return NONE, 0

@@ -2,7 +2,7 @@
 
 from simulator.plant.axis import advance, place
 from simulator.plant.drive import take_pulses
-from simulator.plant.faults import FAULTS, Fault, any_has
+from simulator.plant.faults import FAULTS, Fault, any_has, take_fault
 from simulator.plant.record import AXIS, SWITCHES, TICK, Record
 
 __all__ = [
@@ -15,5 +15,6 @@ __all__ = [
     "advance",
     "any_has",
     "place",
+    "take_fault",
     "take_pulses",
 ]

@@ -72,6 +72,15 @@ def any_has(plant: Any, fault: Fault) -> bool:
     return found
 
 
+@inner
+def take_fault(plant: Any, fault: Fault) -> bool:
+    """Whether any axis has a fault that strikes once, which is then over."""
+    found = any_has(plant, fault)
+    for n in range(len(plant)):
+        plant[n].faults[fault.value] = 0.0
+    return found
+
+
 @inline
 def passed(mark: float, start: float, end: float) -> bool:
     """Never, if `mark` is NaN."""

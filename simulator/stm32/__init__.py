@@ -6,6 +6,6 @@ run with a `ChipError` that names the register.
 
 from simulator.stm32.chip import Model, Stm32
 from simulator.stm32.laps import Laps
-from simulator.stm32.problems import ChipError
+from simulator.stm32.problems import ChipError, WatchdogError
 
-__all__ = ["ChipError", "Laps", "Model", "Stm32"]
+__all__ = ["ChipError", "Laps", "Model", "Stm32", "WatchdogError"]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from simulator.cortexm import Core
 from simulator.jit import inner
-from simulator.stm32 import flash, gpio, rcc, timers
+from simulator.stm32 import dma, flash, gpio, iwdg, rcc, timers
 from simulator.stm32.state import (
     MAX_REGISTERS,
     NOT_MODELLED,
@@ -61,7 +61,13 @@ def _write(chip: Chip, core: Core, unit: Unit, register: int, value: int) -> Non
     if unit.kind == Kind.GPIO:
         gpio.write(unit, register, value)
     elif unit.kind == Kind.TIMER:
+        if not get(unit, timers.CEN):
+            unit.period_start = core.cycle
         timers.write(chip, unit, register, value)
+    elif unit.kind == Kind.DMA:
+        dma.write(unit, register, value)
+    elif unit.kind == Kind.WATCHDOG:
+        iwdg.write(chip, core, unit, register, value)
     elif unit.kind == Kind.RCC:
         rcc.write(chip, core, register, value)
     else:

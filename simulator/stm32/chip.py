@@ -9,10 +9,11 @@ import numpy as np
 
 from simulator.cortexm import FLASH, NEVER, NOWHERE, CortexM3, Stop
 from simulator.cortexm.state import HARD_FAULT, NMI
-from simulator.stm32 import afio, flash, gpio, rcc, timers
+from simulator.stm32 import afio, dma, flash, gpio, iwdg, rcc, timers
 from simulator.stm32.cables import STEPS_PER_SECOND, TERMINALS
 from simulator.stm32.loop import run
 from simulator.stm32.problems import ChipError, describe
+from simulator.stm32.pulses import read_patterns
 from simulator.stm32.state import CHIP, NO_PIN, NOT_MODELLED, Chip, Design, get, put, unit_at
 
 
@@ -47,6 +48,7 @@ class Stm32:
         self._chip.clock_hz, self._chip.plant_cycle = rcc.INTERNAL_HZ, NEVER
         self._held = self.state["held"][0].data
         self._peripherals: dict[int, tuple[str, Design]] = {}
+        self._model = model
         self._fit_peripherals(model)
         for n, pins in enumerate(cables):
             for terminal in TERMINALS:
@@ -70,6 +72,7 @@ class Stm32:
 
     def level(self, pin: str) -> float:
         """The share of the time for which the chip drives the pin high."""
+        read_patterns(self.state[0], self.cpu.state[0])
         level = float(gpio.level(self._chip, gpio.pin_number(pin)))
         self.raise_problem()
         return level
@@ -89,6 +92,15 @@ class Stm32:
     def take_fault(self) -> None:
         """After a `CoreError`, go on into the firmware's fault handler as silicon would."""
         self.cpu.enter_handler(HARD_FAULT)
+
+    def reset_by_watchdog(self) -> None:
+        """Every register returns to its reset value, so the pins float. Memory stays."""
+        rcc.set_clock(self._chip, self.cpu.core, rcc.INTERNAL_HZ)
+        self._chip.problem = 0
+        self.state["units"] = 0
+        self._fit_peripherals(self._model)
+        put(self._chip.units[rcc.UNIT], rcc.IWDGRSTF, 1)
+        self.cpu.reset()
 
     def stop_crystal(self) -> None:
         """The clock security system falls back to the internal clock and raises an NMI."""
@@ -112,6 +124,10 @@ class Stm32:
         self._fit("RCC", rcc.ADDRESS, rcc.DESIGN)
         self._fit("FLASH", flash.ADDRESS, flash.DESIGN)
         self._fit("AFIO", afio.ADDRESS, afio.DESIGN)
+        self._fit("IWDG", iwdg.ADDRESS, iwdg.DESIGN)
+        self._chip.watchdog_cycle = NEVER
+        for name in {dma.REQUESTS[timer][0] for timer in model.timers}:
+            self._fit(name, dma.ADDRESSES[name], dma.DESIGN)
         for port in model.ports:
             self._fit(f"GPIO{port}", gpio.ADDRESSES[f"GPIO{port}"], gpio.DESIGN)
         self._chip.timer_count = len(model.timers)
@@ -119,7 +135,9 @@ class Stm32:
             address, pins = timers.TIMERS[name]
             self._fit(name, address, timers.ADVANCED if address >= rcc.APB2 else timers.GENERAL)
             self._chip.timers[n] = unit_at(address)
-            self._chip.units[unit_at(address)].channel_pins[:] = list(map(gpio.pin_number, pins))
+            timer, (controller, channel) = self._chip.units[unit_at(address)], dma.REQUESTS[name]
+            timer.channel_pins[:] = list(map(gpio.pin_number, pins))
+            timer.dma_unit, timer.dma_channel = unit_at(dma.ADDRESSES[controller]), channel - 1
 
     def _fit(self, name: str, address: int, design: Design) -> None:
         self._peripherals[address] = name, design
@@ -128,7 +146,7 @@ class Stm32:
         for register, bits in design.modelled.items():
             unit.modelled[register] = bits
             unit.registers[register] = design.reset.get(register, 0)
-        if address < rcc.AHB:
+        if address not in (rcc.ADDRESS, flash.ADDRESS, iwdg.ADDRESS):
             enable = rcc.enable_bit(address)
             unit.enable_register, unit.enable_mask = enable.register, 1 << enable.shift
             self._chip.units[rcc.UNIT].modelled[enable.register] |= unit.enable_mask

@@ -56,6 +56,12 @@ def level(chip: Chip, pin: int) -> float:
 
 
 @inline
+def is_peripherals(chip: Chip, pin: int) -> bool:
+    mode = _mode(chip, pin)
+    return mode & OUTPUT != 0 and mode & (OPEN_DRAIN | FROM_PERIPHERAL) == FROM_PERIPHERAL
+
+
+@inline
 def is_input(chip: Chip, pin: int) -> bool:
     return pin != NO_PIN and _mode(chip, pin) in (FLOATING, PULLED)
 

@@ -10,11 +10,13 @@ from simulator.cortexm import LR, SRAM, Stop
 from simulator.cortexm.records import layout
 from simulator.cortexm.state import MAX_FLASH
 from simulator.jit import inline, jit
+from simulator.plant import Fault, any_has
 from simulator.stm32.chip import Stm32
 from simulator.stm32.loop import run
 
 SLICES_PER_SECOND = 1000  # how often the halt flag is looked at
 SLICES_PER_CALL = 2000  # then Python has a turn, so that Ctrl-C works
+SPIN = b"\xfe\xe7"  # a branch to itself
 
 
 class Tally:
@@ -28,6 +30,8 @@ class Course:
     timed: int
     halt_flag: int  # an index into the core's memory
     next_stop: int
+    hang_due: bool  # a test wants the timed function to hang
+    hung: bool
     calls: int
     cycles: Tally
     instructions: Tally
@@ -55,6 +59,9 @@ class Laps:
             left, stop, halted = _run_laps(*self._arguments, laps)
             if left:
                 self._chip.raise_problem(stop)
+                if self.course.hang_due and not self.course.hung:
+                    self._chip.cpu.write(int(self.course.timed), SPIN)
+                    self.course.hung = True
             if halted or not left:
                 return not halted
             laps = left
@@ -67,6 +74,9 @@ def _run_laps(courses: Any, chips: Any, cores: Any, plant: Any, laps: int) -> tu
     stop = Stop.NONE.value
     for _ in range(SLICES_PER_CALL):
         if not laps or core.memory[course.halt_flag]:
+            break
+        course.hang_due = course.next_stop == course.timed and any_has(plant, Fault.PROGRAM_HUNG)
+        if course.hang_due and not course.hung:
             break
         until_cycle = core.cycle + chip.clock_hz // SLICES_PER_SECOND
         stop = run(chips, cores, plant, until_cycle, course.next_stop)

@@ -4,10 +4,14 @@ from __future__ import annotations
 
 from typing import Any
 
-from simulator.cortexm import Stop, resume
-from simulator.jit import jit
+from simulator.cortexm import NEVER, Core, Stop, resume
+from simulator.jit import inner, jit
+from simulator.plant import Fault, any_has, take_fault
+from simulator.stm32 import iwdg
 from simulator.stm32.bus import serve
 from simulator.stm32.cables import STEPS_PER_SECOND, sense_plant, step_plant
+from simulator.stm32.pulses import read_patterns, send_steps
+from simulator.stm32.state import NO_PIN, Chip, Problem, report
 
 
 @jit()
@@ -16,13 +20,33 @@ def run(chips: Any, cores: Any, plant: Any, until_cycle: int, until_address: int
     chip, core = chips[0], cores[0]
     sense_plant(chip, plant)  # a test may have moved it
     while True:
-        stop = resume(core, min(until_cycle, chip.plant_cycle), until_address)
+        stop = resume(core, min(until_cycle, chip.plant_cycle, chip.watchdog_cycle), until_address)
+        for n in range(len(plant)):
+            if chip.cables[n].step != NO_PIN:
+                send_steps(chip, core, chip.cables[n], plant[n])
         if core.cycle >= chip.plant_cycle:
+            read_patterns(chip, core)
             step_plant(chip, plant)
+            _stall(chip, core, plant)
             chip.plant_cycle += chip.clock_hz // STEPS_PER_SECOND
-        if stop == Stop.READ or stop == Stop.WRITE:
+        if core.cycle >= chip.watchdog_cycle:
+            report(chip, Problem.WATCHDOG, iwdg.ADDRESS, 0)
+        elif stop == Stop.READ or stop == Stop.WRITE:
             serve(chip, core, stop == Stop.WRITE)
         elif stop != Stop.CYCLE or core.cycle >= until_cycle:
             return stop
         if chip.problem:
             return stop
+
+
+@inner
+def _stall(chip: Chip, core: Core, plant: Any) -> None:
+    """For an injected fault, the plant and the watchdog go on while the core stands still."""
+    if chip.watchdog_cycle == NEVER:
+        return
+    while take_fault(plant, Fault.LATE_TICK) or any_has(plant, Fault.FIRMWARE_HUNG):
+        chip.watchdog_cycle -= chip.clock_hz // STEPS_PER_SECOND
+        if core.cycle >= chip.watchdog_cycle:
+            return
+        chip.switch_nanoseconds += 10**9 // STEPS_PER_SECOND
+        step_plant(chip, plant)

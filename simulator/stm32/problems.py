@@ -9,7 +9,6 @@ NOT_MODELLED_PERIPHERALS = {
     0x4000_1400: "TIM7",
     0x4000_2800: "RTC",
     0x4000_2C00: "WWDG",
-    0x4000_3000: "IWDG",
     0x4000_3800: "SPI2",
     0x4000_4400: "USART2",
     0x4000_4800: "USART3",
@@ -23,7 +22,6 @@ NOT_MODELLED_PERIPHERALS = {
     0x4001_2800: "ADC2",
     0x4001_3000: "SPI1",
     0x4001_3800: "USART1",
-    0x4002_0000: "DMA1",
     0x4002_3000: "CRC",
 }
 WORDS = {
@@ -40,7 +38,13 @@ class ChipError(Exception):
     """The firmware did something that is not modelled, or that the chip does not allow."""
 
 
+class WatchdogError(ChipError):
+    """The watchdog was not fed in time. `Stm32.reset_by_watchdog` goes on as silicon would."""
+
+
 def describe(chip: Chip, peripherals: dict[int, tuple[str, Design]]) -> ChipError:
+    if chip.problem == Problem.WATCHDOG:
+        return WatchdogError("the watchdog was not fed in time")
     address = int(chip.problem_address)
     base, index = address - address % UNIT_BYTES, address % UNIT_BYTES // 4
     name = NOT_MODELLED_PERIPHERALS.get(base, "the register")

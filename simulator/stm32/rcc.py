@@ -24,24 +24,30 @@ from simulator.stm32.state import (
 
 ADDRESS = 0x4002_1000
 UNIT = unit_at(ADDRESS)
-APB2, AHB = 0x4001_0000, 0x4001_8000
+APB2, AHB = 0x4001_0000, 0x4002_0000
 
-CR, CFGR, APB2ENR, APB1ENR = 0, 1, 6, 7
+CR, CFGR, AHBENR, APB2ENR, APB1ENR, CSR = 0, 1, 5, 6, 7, 9
 HSEON, HSERDY, CSSON = Field(CR, 16), Field(CR, 17), Field(CR, 19)
 PLLON, PLLRDY = Field(CR, 24), Field(CR, 25)
 SW, SWS, PPRE1 = Field(CFGR, 0, 2), Field(CFGR, 2, 2), Field(CFGR, 8, 3)
 PLLSRC, PLLMUL = Field(CFGR, 16), Field(CFGR, 18, 4)
+RMVF, IWDGRSTF = Field(CSR, 24), Field(CSR, 29)
 
 DESIGN = Design(
     Kind.RCC,
-    names=["CR", "CFGR", "CIR", "APB2RSTR", "APB1RSTR", "AHBENR", "APB2ENR", "APB1ENR"],
+    names=[
+        *("CR", "CFGR", "CIR", "APB2RSTR", "APB1RSTR", "AHBENR", "APB2ENR", "APB1ENR"),
+        *("BDCR", "CSR"),
+    ],
     modelled={
         CR: bits(HSEON, HSERDY, CSSON, PLLON, PLLRDY),
         CFGR: bits(SW, SWS, PPRE1, PLLSRC, PLLMUL),
         APB2ENR: 0,  # each peripheral on the chip adds its bit
         APB1ENR: 0,
+        AHBENR: 0,
+        CSR: bits(RMVF),
     },
-    reset={CR: 0x83},
+    reset={CR: 0x83, AHBENR: 0x14, CSR: 0x0C00_0000},
 )
 
 INTERNAL, CRYSTAL, PLL = range(3)
@@ -53,8 +59,9 @@ PLL_SETTINGS = bits(PLLSRC, PLLMUL)
 
 
 def enable_bit(address: int) -> Field:
-    """The bit that gives a peripheral on APB1 or APB2 its clock: its position on its bus."""
-    register, bus = (APB2ENR, APB2) if address >= APB2 else (APB1ENR, PERIPHERALS)
+    """The bit that gives a peripheral its clock: its position on its bus."""
+    buses = ((AHBENR, AHB), (APB2ENR, APB2), (APB1ENR, PERIPHERALS))
+    register, bus = next(each for each in buses if address >= each[1])
     return Field(register, (address - bus) // UNIT_BYTES)
 
 
@@ -75,6 +82,9 @@ def update_ready_flags(chip: Chip, core: Core) -> None:
 @inner
 def write(chip: Chip, core: Core, register: int, value: int) -> None:
     rcc = chip.units[UNIT]
+    if register == CSR:
+        rcc.registers[CSR] = 0 if value >> RMVF.shift & 1 else value
+        return
     if register == CFGR and get(rcc, PLLON):  # a running PLL ignores its settings
         value = value & ~PLL_SETTINGS | rcc.registers[CFGR] & PLL_SETTINGS
     if not get(rcc, HSEON):
@@ -125,4 +135,6 @@ def set_clock(chip: Chip, core: Core, hz: int) -> None:
     chip.switch_cycle = core.cycle
     if chip.plant_cycle != NEVER:
         chip.plant_cycle = core.cycle + (chip.plant_cycle - core.cycle) * hz // chip.clock_hz
+    if chip.watchdog_cycle != NEVER:
+        chip.watchdog_cycle = core.cycle + (chip.watchdog_cycle - core.cycle) * hz // chip.clock_hz
     chip.clock_hz = hz

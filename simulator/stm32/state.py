@@ -12,7 +12,7 @@ from simulator.jit import inline
 PERIPHERALS = 0x4000_0000
 UNIT_BYTES = 0x400
 UNITS = 137  # up to and including the flash interface
-MAX_REGISTERS = 20
+MAX_REGISTERS = 36
 MAX_AXES = 8
 MAX_TIMERS = 6
 PINS = 5 * 16  # a pin is 16 * port + number
@@ -28,6 +28,8 @@ class Kind(IntEnum):
     FLASH = 3
     GPIO = 4
     TIMER = 5
+    DMA = 6
+    WATCHDOG = 7
 
 
 class Problem(IntEnum):
@@ -38,6 +40,7 @@ class Problem(IntEnum):
     MODE = 4
     WAIT_STATES = 5
     TOO_FAST = 6
+    WATCHDOG = 7
 
 
 class Unit:
@@ -49,7 +52,15 @@ class Unit:
     enable_mask: int  # 0 if its clock is always on
     registers: Annotated[list[int], MAX_REGISTERS]
     modelled: Annotated[list[int], MAX_REGISTERS]  # the bits that may change, or NOT_MODELLED
-    channel_pins: Annotated[list[int], 4]  # of a timer
+    transfer_counts: Annotated[list[int], 7]  # that a DMA controller's channels were given
+    # Of a timer
+    channel_pins: Annotated[list[int], 4]
+    dma_unit: int
+    dma_channel: int  # from 0
+    period_start: int  # a cycle
+    makes_steps: bool
+    pattern_periods: int  # how many compare values DMA takes each channel round, or 0
+    pattern_highs: Annotated[list[int], 4]  # their sums
 
 
 class Cable:
@@ -74,6 +85,9 @@ class Cable:
     seen_count: int
     seen_index_pulses: int
     seen_probe_pulses: int
+    seen_cycle: int  # up to which the drive has had its steps
+    seen_reverse: bool
+    seen_turn_cycle: int
 
 
 class Chip:
@@ -91,6 +105,8 @@ class Chip:
     switch_cycle: int  # when clock_hz last changed
     switch_nanoseconds: int
     plant_cycle: int  # when the plant next advances
+    watchdog_cycle: int  # when it bites
+    watchdog_unlocked: bool
 
     problem: int
     problem_address: int

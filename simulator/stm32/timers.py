@@ -1,4 +1,4 @@
-"""Timers in two roles: edge-aligned PWM, and quadrature counting with input capture.
+"""Timers: edge-aligned PWM, and quadrature counting with input capture. Steps are in pulses.py.
 
 PWM is modelled by its mean, so the count of a timer on the internal clock cannot be read.
 """
@@ -30,9 +30,10 @@ TIMERS = {
 }
 
 CR1, CR2, SMCR, DIER, SR, EGR, CCMR1, CCMR2, CCER, CNT, PSC, ARR, RCR, CCR1 = range(14)
-BDTR = 17
+BDTR, DCR, DMAR = 17, 18, 19
 CEN, DIR, ARPE = Field(CR1, 0), Field(CR1, 4), Field(CR1, 7)
 SMS, UIF, UG, MOE = Field(SMCR, 0, 3), Field(SR, 0), Field(EGR, 0), Field(BDTR, 15)
+OPM, UDE, DBA, DBL = Field(CR1, 3), Field(DIER, 8), Field(DCR, 0, 5), Field(DCR, 8, 5)
 # The fields of channel 1. Those of later channels follow at even steps.
 CC1IF, CC1OF = Field(SR, 1), Field(SR, 9)
 CC1E, CC1P = Field(CCER, 0), Field(CCER, 1)
@@ -46,7 +47,9 @@ GENERAL = Design(
         *("ARR", "RCR", "CCR1", "CCR2", "CCR3", "CCR4", "BDTR", "DCR", "DMAR"),
     ],
     modelled={
-        CR1: bits(CEN, DIR, ARPE),
+        CR1: bits(CEN, OPM, DIR, ARPE),
+        DIER: bits(UDE),
+        DCR: bits(DBA, DBL),
         SMCR: bits(SMS),
         SR: 0xFFFF_FFFF,  # flags are cleared by writing ones to all the other bits
         EGR: bits(UG),
@@ -108,13 +111,13 @@ def output_on(chip: Chip, pin: int) -> float:
     for n in range(chip.timer_count):
         timer = chip.units[chip.timers[n]]
         for channel in range(4):
-            if timer.channel_pins[channel] == pin and _drives(timer, channel):
+            if timer.channel_pins[channel] == pin and drives(timer, channel):
                 return _duty(chip, timer, channel)
     return 0.0
 
 
 @inline
-def _drives(timer: Unit, channel: int) -> bool:
+def drives(timer: Unit, channel: int) -> bool:
     if timer.address >= APB2 and not get(timer, MOE):
         return False
     return get(timer, CC1E, 4 * channel) == 1 and _mode(timer, CC1S, channel) == OUTPUT
@@ -123,16 +126,31 @@ def _drives(timer: Unit, channel: int) -> bool:
 @inline
 def _duty(chip: Chip, timer: Unit, channel: int) -> float:
     mode, period = _mode(timer, OC1M, channel), timer.registers[ARR] + 1
+    if timer.makes_steps and not get(timer, CEN) and timer.registers[CCR1 + channel]:
+        return 0.0
     if mode < HIGH_BELOW_COMPARE:
         refuse_mode(chip, timer, CCMR1 + channel // 2)
     elif not (is_clocked(chip, timer) and get(timer, CEN)) or get(timer, DIR) or get(timer, SMS):
         refuse_mode(chip, timer, CR1)  # the pin would be stuck at one level or the other
+    elif get(timer, OPM) and not timer.makes_steps:
+        refuse_mode(chip, timer, CR1)
     elif not 1 < period <= chip.clock_hz // SLOWEST_PWM_HZ:
         refuse_mode(chip, timer, ARR)
     high = min(timer.registers[CCR1 + channel], period)
+    if timer.pattern_periods:
+        high, period = timer.pattern_highs[channel], period * timer.pattern_periods
     if (mode == LOW_BELOW_COMPARE) != (get(timer, CC1P, 4 * channel) == 1):
         high = period - high
     return high / period
+
+
+@inline
+def makes_late_pulse(chip: Chip, timer: Unit, channel: int) -> bool:
+    """Whether each period is low and then high, by values that take effect as they are written."""
+    counting_up = is_clocked(chip, timer) and not (get(timer, DIR) or get(timer, SMS))
+    plain = not (get(timer, ARPE) or _mode(timer, OC1PE, channel) or get(timer, CC1P, 4 * channel))
+    pulsed = 0 < timer.registers[CCR1 + channel] <= timer.registers[ARR]
+    return counting_up and plain and pulsed and _mode(timer, OC1M, channel) == LOW_BELOW_COMPARE
 
 
 @inline

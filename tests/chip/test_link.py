@@ -52,7 +52,7 @@ def test_only_the_routines_in_use_are_linked(build):
     plain, dividing = build(*COPY), build("a, b : LREAL;", "a := a / b;")
     assert "__aeabi_ddiv" in dividing.symbols
     assert not [name for name in plain.symbols if name.startswith("__aeabi_d")]
-    assert plain.flash_bytes < 2048
+    assert plain.flash_bytes < 2560
 
 
 def test_the_stack_lies_below_the_variables(build):

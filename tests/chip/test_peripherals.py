@@ -194,7 +194,7 @@ def test_a_clock_beyond_the_data_sheet_is_an_error(cfgr, wait_states, words):
         (LDR, 0x4001_3800, 0, "USART1 at 0x40013800 is not modelled"),
         (LDR, 0x4001_1808, 0, "0x40011808 is not modelled"),  # a Blue Pill has no port E
         (LDR, 0x5000_0000, 0, "0x50000000 is not modelled"),
-        (STR, TIM1 + DIER, 1, "TIM1_DIER at 0x40012c0c is not modelled"),
+        (STR, TIM1 + DIER, 1, "bits 0x1 of TIM1_DIER at 0x40012c0c are not modelled"),
         (STR, AFIO_MAPR, 0x40, "bits 0x40 of AFIO_MAPR"),
         (STR, TIM1 + SMCR, 6, "TIM1_SMCR at 0x40012c08 holds 0x6"),
         (LDR, TIM1 + CNT, 0, "TIM1_CNT"),

@@ -9,7 +9,7 @@ from lxml import etree
 
 from plcc.backend.firmware import tables
 from plcc.backend.firmware.zig import STUBS
-from simulator.stm32 import afio, flash, gpio, rcc, timers
+from simulator.stm32 import afio, dma, flash, gpio, iwdg, rcc, timers
 from simulator.stm32.problems import NOT_MODELLED_PERIPHERALS
 from simulator.stm32.state import Field
 
@@ -20,6 +20,8 @@ DESIGNS = [
     ("FLASH", flash, flash.DESIGN),
     ("AFIO", afio, afio.DESIGN),
     ("GPIOA", gpio, gpio.DESIGN),
+    ("DMA1", dma, dma.DESIGN),
+    ("IWDG", iwdg, iwdg.DESIGN),
     ("TIM1", timers, timers.ADVANCED),
 ]
 EACH_DESIGN = pytest.mark.parametrize(
@@ -63,17 +65,22 @@ def test_every_base_address_is_sts(svd):
         *tables.TIMERS.items(),
         *((f"GPIO{port}", tables.GPIOA + n * tables.GPIO_STEP) for n, port in enumerate("ABCDE")),
         *[("RCC", rcc.ADDRESS), ("FLASH", flash.ADDRESS), ("AFIO", afio.ADDRESS)],
+        *[("IWDG", iwdg.ADDRESS), ("DMA1", tables.DMA1), ("DMA2", tables.DMA2)],
         *gpio.ADDRESSES.items(),
+        *dma.ADDRESSES.items(),
         *((name, address) for name, (address, _) in timers.TIMERS.items()),
         *((name, address) for address, name in NOT_MODELLED_PERIPHERALS.items()),
     ]
-    assert len(in_header) == 5
+    assert len(in_header) == 6
     assert addresses == [(name, svd.base(name)) for name, _ in addresses]
 
 
 @pytest.mark.parametrize(
     ("struct", "name"),
-    [("rcc", "RCC"), ("flash", "FLASH"), ("afio", "AFIO"), ("gpio", "GPIOA"), ("timer", "TIM1")],
+    [
+        *[("rcc", "RCC"), ("flash", "FLASH"), ("afio", "AFIO"), ("gpio", "GPIOA")],
+        *[("timer", "TIM1"), ("iwdg", "IWDG")],
+    ],
 )
 def test_the_stubs_structs_put_each_register_at_sts_offset(svd, struct, name):
     members = re.findall(r"\b[A-Z]\w+", re.search(rf"struct {struct} {{(.*?)}}", HEADER, re.S)[1])
@@ -82,11 +89,21 @@ def test_the_stubs_structs_put_each_register_at_sts_offset(svd, struct, name):
 
 
 def test_the_stubs_fields_start_at_sts_bits(svd):
-    pattern = r"#define (RCC|FLASH|AFIO|TIM)_([A-Z0-9]+)_(\w+).* << (\d+)\)"
+    pattern = r"#define (RCC|FLASH|AFIO|TIM|DMA)_([A-Z0-9]+)_(\w+).* << (\d+)\)"
     fields = re.findall(pattern, HEADER)
-    assert len(fields) == len(re.findall(r"#define (RCC|FLASH|AFIO|TIM)_", HEADER)) > 20
+    assert len(fields) == len(re.findall(r"#define (RCC|FLASH|AFIO|TIM|DMA)_", HEADER)) > 20
     for name, register, field, shift in fields:
-        assert svd.field(name.replace("TIM", "TIM1"), register, field)[0] == int(shift), field
+        peripheral = {"TIM": "TIM1", "DMA": "DMA1"}.get(name, name)
+        assert svd.field(peripheral, register, field)[0] == int(shift), field
+
+
+def test_the_stubs_dma_channels_lie_at_sts_offsets_and_are_the_simulated_chips(svd):
+    members = re.findall(r"C\w+", re.search(r"struct dma_channel {(.*?)}", HEADER, re.S)[1])
+    for timer, (address, number) in tables.DMA_CHANNELS.items():
+        first = tables.DMA_FIRST_CHANNEL + tables.DMA_STEP * (number - 1)
+        offsets = [svd.number("DMA1", f"{each}{number}", "addressOffset") for each in members]
+        assert offsets == list(range(first, first + 16, 4))
+        assert (address, number) == (svd.base(dma.REQUESTS[timer][0]), dma.REQUESTS[timer][1])
 
 
 @EACH_DESIGN
@@ -108,7 +125,7 @@ def test_the_simulators_fields_are_sts(svd, name, module, design):
 
 
 def test_each_clock_enable_bit_is_the_peripherals_position_on_its_bus(svd):
-    for name in ("AFIO", *gpio.ADDRESSES, *timers.TIMERS):
+    for name in ("AFIO", *gpio.ADDRESSES, *dma.ADDRESSES, *timers.TIMERS):
         bit = rcc.enable_bit(svd.base(name))
         field = name.replace("GPIO", "IOP") + "EN"
         assert svd.field("RCC", rcc.DESIGN.names[bit.register], field) == (bit.shift, 1)

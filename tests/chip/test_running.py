@@ -119,7 +119,7 @@ def test_an_axis_is_driven_and_counted_through_its_pins(on_arm):
     assert x.position == pytest.approx(60, abs=0.5)
     assert plc["X.Io.Count"] == pytest.approx(0x10000 + (x.screw_position - 80) * 1000, abs=20)
     assert plc["X.Io.IndexCount"] == pytest.approx(0x10000 - 18_000, abs=20)
-    assert chip.level(AXIS_PINS["pwm"]) == plc["X.Io.Duty"] / 3600 > 0
+    assert chip.level(AXIS_PINS["pwm"]) == plc["X.Io.Duty"] / 72_000 > 0
     assert [chip.level(AXIS_PINS[key]) for key in ("direction", "enable", "brake")] == [1, 1, 1]
 
 

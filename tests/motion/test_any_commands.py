@@ -137,7 +137,7 @@ def test_program_fault_switches_the_drive_off(engine):
 
 DITHER = """
 PROGRAM Dither
-  VAR loop : POSITION_LOOP; io : AXIS_IO; total : DINT; END_VAR
+  VAR loop : POSITION_LOOP; io : AXIS_IO; total : LINT; END_VAR
   LOOP_WRITE_DUTY(loop, io, 1800 * ONE_DUTY_COUNT + ONE_DUTY_COUNT / 4);
   total := total + io.Duty;
 END_PROGRAM

@@ -15,8 +15,8 @@ EXAMPLE = Path(__file__).parents[2] / "examples/homing/machine.toml"
 
 def values(text):
     settings = reference(text)
-    check_settings("X", settings, Place())
-    return config_values("X", settings, 3600, Place())
+    check_settings("X", settings, 72_000_000, Place())
+    return config_values("X", settings, 72_000_000, Place())
 
 
 def test_example_spells_out_the_reference_axis():
@@ -42,7 +42,7 @@ def test_example_spells_out_the_reference_axis():
         ("quick_stop = 20000", "quick_stop needs 13.3 A"),
         ("drive.supply = 8", "reaching max_velocity needs 8.83 V"),
         ("motor.counts_per_turn = 1_000_000", "would count 50000 in a tick"),
-        ("motor.counts_per_turn = 400", "less than two encoder counts"),
+        ("motor.counts_per_turn = 400", "less than two counts"),
         ("homing.method = 15", "homing.method 15 is not supported"),
         ("mechanics = {load = 49, brake_torque = 0}", "the axis would fall"),
         ("gains.derivative = 1e9", "do not fit its fixed-point numbers"),
@@ -64,4 +64,4 @@ def test_given_gain_replaces_only_its_own_default():
     default, given = values(""), values("gains.proportional = 10")
     changed = {name for name in default if default[name] != given[name]}
     assert changed == {"Config.Gains.Proportional"}
-    assert given["Config.Gains.Proportional"] == round(10 / 1000 * 3600 / 24 * 2**16)
+    assert given["Config.Gains.Proportional"] == round(10 / 1000 * 72_000 / 24 * 2**16)

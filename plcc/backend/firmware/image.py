@@ -21,6 +21,8 @@ class StopReason(IntEnum):
     TICK_OVERRUN = 3
     CPU_FAULT = 4
     CLOCK = 5
+    SERVO_FAULT = 6
+    WATCHDOG = 7
 
 
 @dataclass(frozen=True)

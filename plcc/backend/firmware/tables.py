@@ -10,6 +10,7 @@ from collections import defaultdict
 
 from plcc.binary.program import Program
 from plcc.machine import Machine
+from plcc.machine.axis.pulses import train_cycles
 from plcc.machine.axis.terminals import CAPTURED, COUNTED
 from plcc.machine.wiring import Channel
 
@@ -24,12 +25,26 @@ TIMERS = {
     "TIM5": 0x4000_0C00,
     "TIM8": 0x4001_3400,
 }
+DMA1, DMA2, DMA_FIRST_CHANNEL, DMA_STEP = 0x4002_0000, 0x4002_0400, 8, 20
+# The controller and channel that each timer's update event is wired to.
+DMA_CHANNELS = {
+    "TIM1": (DMA1, 5),
+    "TIM2": (DMA1, 2),
+    "TIM3": (DMA1, 3),
+    "TIM4": (DMA1, 7),
+    "TIM5": (DMA2, 2),
+    "TIM8": (DMA2, 1),
+}
+PATTERN_BYTES = 20 * 4 * 2  # a tick's PWM periods, a timer's channels, a compare value
+
 SERVO_TICK_US = 1000
+MAX_SCAN_US = 50_000  # with axes, so that a hung program soon stops them whatever its period
+WATCHDOG_COUNT_US = 400  # typical; its oscillator runs at 0.75 to 1.5 times that speed
 LONGEST_TICK_US = 200_000  # SysTick has 24 bits, which last 233 ms at 72 MHz
 
 TABLES = (
     *("scan_inputs", "scan_outputs", "axis_inputs", "axis_outputs", "pull_ups"),
-    *("pwms", "encoders", "captures"),
+    *("axes", "pwms", "steppers", "encoders", "captures"),
 )
 # Keys of [axis.X.pins], and their members of the axis's Io.
 AXIS_INPUTS = {
@@ -52,7 +67,7 @@ def table_script(program: Program, machine: Machine) -> str:
     for axis in program.axes:
         _add_axis(tables, axis, program, machine)
 
-    lines = []
+    lines = [f"patterns_size = ABSOLUTE({len(_pwm_timers(machine)) * PATTERN_BYTES});"]
     for name in ("settings", *TABLES):
         rows = (" ".join(f"LONG({word})" for word in row) for row in tables[name])
         lines += [f"{name} = .;", *rows, f"{name}_end = .;"]
@@ -68,15 +83,30 @@ def tick_us(program: Program) -> int:
     return max(math.gcd(program.period_us, LONGEST_TICK_US), SERVO_TICK_US)
 
 
+def watchdog_counts(program: Program) -> int:
+    """Two ticks and 4 ms, even if its oscillator is as fast as it can be."""
+    return math.ceil(1.5 * (2 * tick_us(program) + 4000) / WATCHDOG_COUNT_US)
+
+
+def _pwm_timers(machine: Machine) -> list[str]:
+    channels = (axis.channels for axis in machine.wiring.axes.values())
+    return sorted({each["pwm"].timer for each in channels if "pwm" in each})
+
+
 def _settings(program: Program, machine: Machine) -> Row:
     high, low = divmod(program.period_us, 1 << 32)
     clock_mhz = machine.clock_hz // 1_000_000
-    return clock_mhz, machine.board.crystal_mhz, tick_us(program), low, high, machine.pwm_period
+    return (
+        *(clock_mhz, machine.board.crystal_mhz, tick_us(program), low, high),
+        *(MAX_SCAN_US if program.axes else 0xFFFF_FFFF, watchdog_counts(program)),
+        *(machine.pwm_period, train_cycles(machine.clock_hz)),
+    )
 
 
 def _add_axis(tables: dict[str, list[Row]], axis: str, program: Program, machine: Machine) -> None:
     wiring, io = machine.axis_wiring(axis), f"{axis}.Io."
     pins = {key: _pin(pin) for key, pin in wiring.pins.items()}
+    tables["axes"].append((_cell(program, io + "Halt"), _cell(program, io + "Enable")))
     for key, pin in pins.items():
         if key in AXIS_INPUTS:
             tables["axis_inputs"].append((*pin, _cell(program, io + AXIS_INPUTS[key])))
@@ -86,7 +116,13 @@ def _add_axis(tables: dict[str, list[Row]], axis: str, program: Program, machine
             tables["pull_ups"].append(pin)
     for key, channel in wiring.channels.items():
         if key == "pwm":
-            tables["pwms"].append((*_channel(channel), *pins[key], _cell(program, io + "Duty")))
+            pattern = f"patterns + {_pwm_timers(machine).index(channel.timer) * PATTERN_BYTES}"
+            duty = _cell(program, io + "Duty")
+            tables["pwms"].append((*_output(channel, pins[key]), pattern, duty))
+        elif key == "step":
+            direction = (*pins["direction"], _cell(program, io + "Reverse"))
+            steps = ("pulses_script", _cell(program, io + "Steps"))
+            tables["steppers"].append((*_output(channel, pins[key]), *direction, *steps))
         elif key == "encoder_a":
             tables["encoders"].append((TIMERS[channel.timer], _cell(program, io + "Count")))
         elif key in CAPTURED:
@@ -100,6 +136,11 @@ def _pin(name: str) -> Row:
 
 def _channel(channel: Channel) -> Row:
     return TIMERS[channel.timer], channel.number - 1
+
+
+def _output(channel: Channel, pin: Row) -> Row:
+    controller, number = DMA_CHANNELS[channel.timer]
+    return *_channel(channel), *pin, controller + DMA_FIRST_CHANNEL + DMA_STEP * (number - 1)
 
 
 def _cell(program: Program, name: str) -> str:

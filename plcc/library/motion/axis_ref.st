@@ -12,7 +12,9 @@ TYPE
     Count, IndexCount, ProbeCount : UINT;
     IndexSeen, ProbeSeen, Home, Release, Alarm : BOOL;
     Limit1Negative, Limit1Positive, Limit2Negative, Limit2Positive : BOOL := TRUE;
-    Duty : UINT;
+    Halt : BOOL;   // the program has stopped for good
+    Duty : UDINT;  // timer counts at the high level, over all of a tick's PWM periods
+    Steps : INT;   // the timer clears this when it takes them, and sets Reverse to match
     Reverse, Enable, BrakeOpen : BOOL;
   END_STRUCT;
 
@@ -24,10 +26,12 @@ TYPE
     QuickStop : LINT;
     BrakingRoom : LINT;  // more than a quick stop from any speed needs
     SoftMin, SoftMax, JogMargin : LINT;
-    SoftLimits, Endless, HasProbe : BOOL;
+    SoftLimits, Endless, HasEncoder, HasProbe : BOOL;
+    CountsPerTurn, MaxSlip : DINT;
     FollowingError, PositionWindow : LINT;
     SettleTicks, DebounceTicks, EnergiseTicks, BrakeTicks, ShortTicks : DINT;
     Gains : LOOP_GAINS;
+    Steps : STEPS_CONFIG;
     Homing : HOMING_CONFIG;
   END_STRUCT;
 
@@ -65,6 +69,7 @@ TYPE
     Generator : SET_POINT_GENERATOR;
     Plan : PROFILE;
     Loop : POSITION_LOOP;
+    Steps : STEP_TRAIN;
     Drive : AXIS_DRIVE;
     Homing : HOMING_SEQUENCE;
     Homed : BOOL;

@@ -64,6 +64,15 @@ FUNCTION DRIVE_WATCH
   IF Io.Alarm THEN
     SERVO_SWITCH_OFF(Servo, Config, MC_DRIVE_ALARM);
   END_IF;
+  IF ENCODER_HAS_SLIPPED(Servo.Encoder, Config, Servo.Homed) THEN
+    SERVO_CUT_OFF(Servo, Config, MC_COUNTS_LOST);
+  END_IF;
+  IF NOT (Config.HasEncoder OR DRIVE_IN_CONTROL(Servo.Drive.Stage)) THEN
+    Servo.Homed := FALSE;
+  END_IF;
+  IF Io.Halt THEN
+    Servo.Permits.Power := FALSE;
+  END_IF;
 END_FUNCTION
 
 FUNCTION DRIVE_ENTER
@@ -121,6 +130,6 @@ FUNCTION DRIVE_WRITE
     OR Stage = DRIVE_STAGE#Parking;
   IF NOT DRIVE_IN_CONTROL(Stage) THEN
     Io.Duty := 0;
-    Io.Reverse := FALSE;
+    Io.Steps := 0;
   END_IF;
 END_FUNCTION

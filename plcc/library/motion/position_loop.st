@@ -1,7 +1,7 @@
 (* The position loop: feed-forward and PID, from set point and encoder to PWM duty.
 
-   An effort is a signed duty, in timer counts with 32 fraction bits. A gain has 16 fraction bits,
-   as have the signals that it multiplies. *)
+   An effort is a signed duty, in timer counts a tick with 32 fraction bits. A gain has 16
+   fraction bits, as have the signals that it multiplies. *)
 
 VAR_GLOBAL CONSTANT
   ONE_DUTY_COUNT : LINT := 4294967296;
@@ -75,7 +75,7 @@ FUNCTION LOOP_WRITE_DUTY
   VAR_INPUT Effort : LINT; END_VAR
   VAR Owed : LINT; END_VAR
   Owed := Effort + Loop.DutyRemainder;
-  Io.Duty := LINT_TO_UINT(ABS(Owed) / ONE_DUTY_COUNT);
+  Io.Duty := LINT_TO_UDINT(ABS(Owed) / ONE_DUTY_COUNT);
   Io.Reverse := Owed < 0;
   Loop.DutyRemainder := Owed MOD ONE_DUTY_COUNT;
 END_FUNCTION

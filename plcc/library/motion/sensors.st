@@ -5,6 +5,9 @@ TYPE
     Position, IndexPosition, ProbePosition : LINT;
     Count : UINT;
     Moved, IndexSeen, ProbeSeen : BOOL;  // in this tick
+    EarlierIndex : LINT;
+    EarlierIndexKnown : BOOL;
+    Slip : DINT;  // by which the index has moved since homing, give or take a turn
   END_STRUCT;
 
   // Believed only once its level has settled, but placed at the first edge of the bounce.
@@ -41,6 +44,26 @@ FUNCTION ENCODER_READ
   Encoder.ProbeSeen := Io.ProbeSeen;
   IF Io.ProbeSeen THEN
     Encoder.ProbePosition := Encoder.Position - COUNTED_TRAVEL(Io.ProbeCount, Io.Count);
+  END_IF;
+END_FUNCTION
+
+// Index pulses lie whole turns apart, unless counts have been lost or a pulse is false.
+FUNCTION ENCODER_HAS_SLIPPED : BOOL
+  VAR_IN_OUT Encoder : AXIS_ENCODER; Config : AXIS_CONFIG; END_VAR
+  VAR_INPUT Homed : BOOL; END_VAR
+  VAR Turned : DINT; END_VAR
+  IF NOT Homed THEN
+    Encoder.EarlierIndexKnown := FALSE;
+    Encoder.Slip := 0;
+  ELSIF Encoder.IndexSeen THEN
+    IF Encoder.EarlierIndexKnown THEN
+      Turned := LINT_TO_DINT((Encoder.IndexPosition - Encoder.EarlierIndex) / ONE_COUNT);
+      Encoder.Slip := (Encoder.Slip + Turned) MOD Config.CountsPerTurn;
+    END_IF;
+    Encoder.EarlierIndex := Encoder.IndexPosition;
+    Encoder.EarlierIndexKnown := TRUE;
+    ENCODER_HAS_SLIPPED := MIN(ABS(Encoder.Slip), Config.CountsPerTurn - ABS(Encoder.Slip))
+      > Config.MaxSlip;
   END_IF;
 END_FUNCTION
 

@@ -1,4 +1,4 @@
-(* The 1 ms tick. It is all integers, and divides only by constant powers of two. *)
+(* The 1 ms tick. It is all integers, and its only long divisions are by powers of two. *)
 
 VAR_GLOBAL CONSTANT
   SETTLED_TICKS : DINT := 5;  // in the window, so that swinging through it does not count
@@ -49,30 +49,6 @@ FUNCTION SERVO_ADVANCE
     SERVO_HALT(Servo, Config, Objection);
     GENERATOR_STEP(Servo.Generator, Servo.Plan);
   END_IF;
-END_FUNCTION
-
-FUNCTION SERVO_CONTROL
-  VAR_IN_OUT Servo : AXIS_SERVO_STATE; Config : AXIS_CONFIG; Io : AXIS_IO; END_VAR
-  VAR Error, Effort : LINT; END_VAR
-  Error := Servo.Generator.Now.Position - Servo.Encoder.Position;
-  IF ABS(Error) > Config.FollowingError THEN
-    SERVO_CUT_OFF(Servo, Config, MC_FOLLOWING_ERROR);
-    RETURN;
-  END_IF;
-  Effort := LOOP_EFFORT(Servo.Loop, Config.Gains, Servo.Generator.Now, Error,
-                        Config.PositionWindow);
-  LOOP_WRITE_DUTY(Servo.Loop, Io, Effort);
-  IF LOOP_IS_BLIND(Servo.Loop, Config.Gains, Effort, Servo.Encoder.Moved) THEN
-    SERVO_CUT_OFF(Servo, Config, MC_EFFORT_WITHOUT_COUNTS);
-  END_IF;
-END_FUNCTION
-
-// Without control the set point goes where the axis goes, so that switching on never jumps.
-FUNCTION SERVO_TRACK
-  VAR_IN_OUT Servo : AXIS_SERVO_STATE; END_VAR
-  VAR Fresh : POSITION_LOOP; END_VAR
-  GENERATOR_PLACE(Servo.Generator, Servo.Encoder.Position);
-  Servo.Loop := Fresh;
 END_FUNCTION
 
 FUNCTION SERVO_COUNT_TICKS

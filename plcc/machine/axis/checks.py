@@ -6,7 +6,8 @@ from itertools import chain, pairwise
 from plcc.diagnostics import Code, Diagnostic, Place, PlccError
 from plcc.machine.axis.homing import HOMING_METHODS
 from plcc.machine.axis.model import TICK, Model
-from plcc.machine.axis.settings import AxisSettings
+from plcc.machine.axis.pulses import most_steps
+from plcc.machine.axis.settings import AxisSettings, Gains
 
 Problems = Iterator[tuple[str, str]]  # cause, remedy
 
@@ -17,10 +18,11 @@ MIN_COUNTS_PER_TICK2 = 0.001
 MAX_COUNTS = 2**35
 
 
-def check_settings(name: str, axis: AxisSettings, place: Place) -> None:
+def check_settings(name: str, axis: AxisSettings, clock_hz: int, place: Place) -> None:
     model = Model(axis)
     # Physics is judged only on settings that make sense together.
     problems = list(chain(_order(axis), _contradictions(axis), _encoder(axis, model)))
+    problems += _steps(axis, clock_hz)
     problems = problems or list(chain(_motor(axis, model), _room_to_stop(axis, model)))
     if problems:
         named = ((f"axis {name}: {cause}", remedy) for cause, remedy in problems)
@@ -85,11 +87,26 @@ def _encoder(axis: AxisSettings, model: Model) -> Problems:
     if max(*map(abs, ends), axis.homing.max_cam_length) * counts > MAX_COUNTS:
         yield "the travel has too many counts", "check mechanics.lead and motor.counts_per_turn"
     if axis.position_window * counts < 2:
-        cause = f"position_window ({axis.position_window:g}) is less than two encoder counts"
+        cause = f"position_window ({axis.position_window:g}) is less than two counts"
         yield cause, f"set it to {2 / counts:g} or more"
     if axis.max_acceleration * TICK**2 * counts < MIN_COUNTS_PER_TICK2:
         cause = f"max_acceleration ({axis.max_acceleration:g}) is too fine for this encoder"
         yield cause, f"set it to {MIN_COUNTS_PER_TICK2 / TICK**2 / counts:g} or more"
+
+
+def _steps(axis: AxisSettings, clock_hz: int) -> Problems:
+    if not axis.step:
+        return
+    per_mm = axis.step.steps_per_turn / axis.mechanics.lead
+    wanted, most = axis.max_velocity * per_mm, most_steps(axis.step.pulse_width, clock_hz) / TICK
+    if wanted > most:
+        cause = f"max_velocity needs {wanted:,.0f} steps a second, and the timer makes {most:,.0f}"
+        yield cause, f"lower max_velocity to {most / per_mm:g}, or lower step.steps_per_turn"
+    if axis.has_encoder and axis.position_window * per_mm < 2:
+        cause = f"position_window ({axis.position_window:g}) is less than two steps"
+        yield cause, f"set it to {2 / per_mm:g} or more"
+    if axis.gains != Gains():
+        yield "gains are given, but a step drive closes its own loop", "remove them"
 
 
 def _motor(axis: AxisSettings, model: Model) -> Problems:
@@ -117,7 +134,9 @@ def _room_to_stop(axis: AxisSettings, model: Model) -> Problems:
     if axis.endless:
         return
     limits, speed = axis.limits, axis.max_velocity
-    quick = speed * LIMIT1_REACTION + speed**2 / (2 * axis.quick_stop) + axis.following_error
+    # A step drive is behind its set point: by a tick of waiting, one of pulses, and its own lag.
+    reaction = max(LIMIT1_REACTION, 3 * TICK + axis.lag)
+    quick = speed * reaction + speed**2 / (2 * axis.quick_stop) + axis.following_error
     cut = speed * LIMIT2_REACTION + _run_out(axis, model)
     unpowered = "a shorted winding" if limits.limit2_stop == "short" else "coasting"
     gaps = [

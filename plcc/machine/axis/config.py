@@ -3,25 +3,27 @@
 from plcc.diagnostics import Code, Place, error
 from plcc.machine.axis.homing import homing_values
 from plcc.machine.axis.model import DRIVE_DELAY, TICK, Model, pid_gains
+from plcc.machine.axis.pulses import step_values, tick_cycles
 from plcc.machine.axis.scale import EFFORT, GAIN, POSITION, Scale, Values, ticks
 from plcc.machine.axis.settings import AxisSettings
 
+INDEX_WIDTH = 8  # counts; a pulse is captured at either end, by direction
 
-def config_values(name: str, axis: AxisSettings, pwm_period: int, place: Place) -> Values:
+
+def config_values(name: str, axis: AxisSettings, clock_hz: int, place: Place) -> Values:
     """For the members of the AXIS_REF, from settings that have passed their checks."""
     model = Model(axis)
     scale = Scale(model.counts_per_mm)
-    gains = _gains(axis, model, pwm_period)
-    terms = [gains[term] * scale.position(2 * axis.following_error) for term in _FEEDBACK]
-    if max(*terms, gains["MaxUnseen"]) >= 2**60 or gains["Proportional"] < 100:
-        cause = f"axis {name}: the position loop's gains do not fit its fixed-point numbers"
-        remedy = "check the units of following_error and of the gains, motor and mechanics tables"
-        raise error(Code.AXIS, place, cause, remedy)
-    tables = {
-        "Config": _general(axis, model, scale),
-        "Config.Gains": gains,
-        "Config.Homing": homing_values(axis, scale),
-    }
+    tables = {"Config": _general(axis, model, scale), "Config.Homing": homing_values(axis, scale)}
+    if axis.step:
+        tables["Config.Steps"] = step_values(axis, axis.step, clock_hz)
+    else:
+        tables["Config.Gains"] = gains = _gains(axis, model, tick_cycles(clock_hz))
+        terms = [gains[term] * scale.position(2 * axis.following_error) for term in _FEEDBACK]
+        if max(*terms, gains["MaxUnseen"]) >= 2**60 or gains["Proportional"] < 100:
+            cause = f"axis {name}: the position loop's gains do not fit its fixed-point numbers"
+            remedy = "check the units of following_error, and of gains, motor and mechanics"
+            raise error(Code.AXIS, place, cause, remedy)
     return {
         f"{table}.{member}": value
         for table, members in tables.items()
@@ -31,7 +33,7 @@ def config_values(name: str, axis: AxisSettings, pwm_period: int, place: Place) 
 
 def _general(axis: AxisSettings, model: Model, scale: Scale) -> Values:
     limits = axis.limits
-    brake_ticks = ticks(1.25 * axis.mechanics.brake_delay) + 1
+    brake_ticks = ticks(1.25 * axis.mechanics.brake_delay + 5 * axis.lag) + 1
     return {
         "PositionPerUnit": model.counts_per_mm * POSITION,
         "UnitsPerPosition": 1 / (model.counts_per_mm * POSITION),
@@ -45,6 +47,9 @@ def _general(axis: AxisSettings, model: Model, scale: Scale) -> Values:
         "BrakingRoom": scale.position(axis.max_velocity**2 / axis.quick_stop) + 1,
         "Endless": axis.endless,
         **({"Modulo": axis.modulo} if axis.modulo else {}),
+        "HasEncoder": axis.has_encoder,
+        "CountsPerTurn": axis.counts_per_turn,
+        "MaxSlip": max(scale.position(axis.position_window) // POSITION, INDEX_WIDTH),
         "SoftLimits": limits.soft_enabled,
         "SoftMin": scale.position(limits.soft[0]),
         "SoftMax": scale.position(limits.soft[1]),
@@ -63,8 +68,8 @@ def _general(axis: AxisSettings, model: Model, scale: Scale) -> Values:
 _FEEDBACK = ("Proportional", "Integral", "Derivative")
 
 
-def _gains(axis: AxisSettings, model: Model, pwm_period: int) -> Values:
-    duty_per_volt = pwm_period / axis.drive.supply
+def _gains(axis: AxisSettings, model: Model, full_duty: int) -> Values:
+    duty_per_volt = full_duty / axis.drive.supply
 
     def gain(volts_per_mm: float) -> int:
         return round(volts_per_mm / model.counts_per_mm * duty_per_volt * GAIN)
@@ -87,8 +92,8 @@ def _gains(axis: AxisSettings, model: Model, pwm_period: int) -> Values:
         "Friction": effort(model.friction),
         "DeadTime": effort(0.0, model.dead_volts),
         "Holding": effort(axis.mechanics.load),
-        "Full": pwm_period * EFFORT,
-        "MaxIntegral": min(effort(model.max_force), pwm_period * EFFORT),
+        "Full": full_duty * EFFORT,
+        "MaxIntegral": min(effort(model.max_force), full_duty * EFFORT),
         "Moving": effort(1.5 * model.breakaway, model.dead_volts),
         "MaxUnseen": effort(model.damping * axis.following_error / TICK),
         "AnswerTicks": ticks(min(5 * model.lag + 4 * model.time_constant * count_share, 10)),

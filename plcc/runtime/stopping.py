@@ -1,0 +1,39 @@
+"""Why a PLC has stopped, in words."""
+
+from plcc.backend.firmware import StopReason
+from plcc.backend.firmware.tables import MAX_SCAN_US
+from plcc.binary.program import Program
+from plcc.diagnostics import Code, Diagnostic, Place
+from plcc.machine import Machine
+
+OUR_FAULT = "report this as a fault in plcc"
+
+
+def explain_stop(
+    reason: StopReason, site: int, program: Program, machine: Machine, detail: object = None
+) -> Diagnostic:
+    board = f"{machine.board.name} at {machine.clock_hz // 1_000_000} MHz"
+    code, remedy = Code.CPU_FAULT, OUR_FAULT
+    match reason:
+        case StopReason.PLC_FAULT | StopReason.SERVO_FAULT:
+            return program.fault(site)
+        case StopReason.SCAN_OVERRUN:
+            allowed = f"its period of {program.period_us / 1000:g} ms"
+            remedy = "look for a loop that does not end, or lengthen the task's interval"
+            if program.axes and program.period_us > MAX_SCAN_US:
+                allowed = f"the {MAX_SCAN_US // 1000} ms that a program with axes may take"
+                remedy = "look for a loop that does not end, or spread the work over scans"
+            code, cause = Code.OVERRUN, f"a scan overran {allowed} on {board}"
+        case StopReason.TICK_OVERRUN:
+            code, cause = Code.OVERRUN, f"the servo loop overran its 1 ms tick on {board}"
+            remedy = "raise clock_mhz in machine.toml, or use fewer axes"
+        case StopReason.CLOCK:
+            cause, remedy = f"the crystal or the PLL failed on {board}", "check the board's crystal"
+        case StopReason.WATCHDOG:
+            cause = f"the firmware hung on {board}, and the watchdog reset it"
+            remedy = f"unless a test injected firmware_hung, {OUR_FAULT}"
+        case StopReason.CPU_FAULT:
+            cause = f"the processor faulted: {detail}"
+        case StopReason.NONE:
+            cause = f"the firmware did not reach its first scan on {board}"
+    return Diagnostic(code, Place(), f"{cause}; the outputs are off", remedy)
