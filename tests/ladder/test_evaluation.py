@@ -139,8 +139,11 @@ def test_a_division_by_zero_with_no_eno_stops_the_plc_and_names_the_rung(engine)
 
 @pytest.mark.parametrize(
     ("set_at", "reset_at", "ends"),
-    [({"y": 0}, {"y": 0}, False), ({"y": 50}, {"y": 20}, True)]
-    + [({"y": 1, "executionOrderId": 2}, {"y": 9, "executionOrderId": 1}, True)],
+    [
+        ({"y": 0}, {"y": 0}, False),
+        ({"y": 50}, {"y": 20}, True),
+        ({"y": 1, "executionOrderId": 2}, {"y": 9, "executionOrderId": 1}, True),
+    ],
 )
 def test_rungs_run_by_execution_order_then_height_then_file_order(set_at, reset_at, ends):
     ladder = Ladder("Y : BOOL")

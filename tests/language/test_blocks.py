@@ -3,6 +3,7 @@
 import pytest
 
 import plcc
+from plcc.binary.symbols import CLOCK
 from tests.support import Ladder, history, program, scanned
 
 
@@ -77,8 +78,14 @@ def test_an_up_down_counter_ignores_edges_that_come_together():
 
 @pytest.mark.parametrize(
     ("type", "low", "high"),
-    [("SINT", -128, 127), ("UINT", 0, 65535), ("DINT", -(2**31), 2**31 - 1)]
-    + [("LINT", -(2**63), 2**63 - 1), ("UDINT", 0, 2**32 - 1), ("ULINT", 0, 2**64 - 1)],
+    [
+        ("SINT", -128, 127),
+        ("UINT", 0, 65535),
+        ("DINT", -(2**31), 2**31 - 1),
+        ("LINT", -(2**63), 2**63 - 1),
+        ("UDINT", 0, 2**32 - 1),
+        ("ULINT", 0, 2**64 - 1),
+    ],
 )
 def test_counters_of_every_width_never_wrap(type, low, high):
     plc = block(f"CTUD_{type}", "CU := A, CD := B, LD := C, PV := N", variables=f"N : {type};")
@@ -112,3 +119,37 @@ def test_integral_adds_its_input_each_second_and_resets(dialect):
 def test_ramp_goes_in_a_straight_line_and_then_holds():
     plc = block("RAMP", "RUN := A, X0 := 1, X1 := 9, TR := T#4s, CYCLE := T#1s")
     assert history(plc, "It.XOUT", A="01111110") == "11357991"
+
+
+def test_a_timer_drawn_twice_runs_twice_and_gets_a_warning():
+    ladder = Ladder("Timer : TON; Off : BOOL := FALSE")
+    for power in (ladder.rail, ladder.contact("Off", ladder.rail)):
+        ladder.block("TON", {"IN": power, "PT": "T#20ms"}, "Q", "Timer")
+    plc = scanned(ladder.save(), 10)
+    assert not plc["Timer.Q"]
+    assert [each.code.name for each in plc.warnings] == ["CALLED_TWICE"]
+
+
+def test_the_period_holds_where_a_32_bit_microsecond_clock_would_wrap(engine):
+    plc = block("TON", "IN := A, PT := T#50ms", engine=engine)
+    plc[CLOCK] = (2**32 - 30_000) / 1000
+    assert history(plc, "It.Q", A="1111111") == "0000011"
+
+
+def test_a_restart_forgets_the_count(engine):
+    path = program("A : BOOL; It : CTU;", "It(CU := A);")
+    for _ in range(2):
+        assert history(plcc.load(path, engine=engine), "It.CV", A="0101") == "0112"
+
+
+def test_a_pid_brings_a_lagging_process_to_its_set_point():
+    call = "AUTO := TRUE, PV := Level, SP := 5, KP := -2, TR := 0.5, TD := 0.01, CYCLE := T#10ms"
+    path = program(
+        "Level : REAL; It : PID;", f"It({call}); Level := Level + 0.01 * (It.XOUT - Level);"
+    )
+    assert scanned(path, 1500)["Level"] == pytest.approx(5, abs=1e-3)
+
+
+def test_a_pid_with_no_reset_time_is_proportional():
+    plc = block("PID", "AUTO := TRUE, PV := 1, SP := 3, KP := -2, CYCLE := T#10ms")
+    assert history(plc, "It.XOUT", A="00") == "44"

@@ -220,3 +220,32 @@ def test_a_long_interval_is_not_cut_short(engine):
 
 def test_intervals_with_too_short_a_common_tick_are_refused():
     assert error(tasks("T#1ms", "T#1001us")).code.name == "TASK"
+
+
+def test_an_event_task_runs_once_for_each_rise(engine):
+    text = """
+        PROGRAM Count VAR Runs : INT; END_VAR Runs := Runs + 1; END_PROGRAM
+        CONFIGURATION Plant VAR_GLOBAL Bell : BOOL; END_VAR
+            TASK Rung (SINGLE := Bell, PRIORITY := 0); PROGRAM Counter WITH Rung : Count;
+        END_CONFIGURATION
+    """
+    assert history(plcc.load(save(text, ".st"), engine=engine), "Runs", Bell="011010") == "011122"
+
+
+@pytest.mark.parametrize(("dialect", "left"), [("standard", 4), ("openplc", 3)])
+def test_where_a_for_loop_leaves_its_counter(dialect, left):
+    assert scanned(program("N : INT;", "FOR N := 1 TO 3 DO END_FOR"), dialect=dialect)["N"] == left
+
+
+def test_one_run_lists_every_syntax_error_with_an_excerpt():
+    found = errors(program("N : INT;", "N := ;\nN := 1;\nIF N > 0 THEN\nN := 1 +* 2;\nEND_IF"))
+    assert [(each.place.line, each.excerpt) for each in found] == [
+        (4, "N := ;"),
+        (7, "N := 1 +* 2;"),
+    ]
+
+
+def test_only_a_variable_that_nothing_can_write_gets_the_warning():
+    variables = "Lost, Out : BOOL; Preset : BOOL := FALSE; Pin AT %IX0.0 : BOOL;"
+    (warning,) = warnings(program(variables, "Out := Lost OR Preset OR Pin;"))
+    assert (warning.code.name, warning.cause.split()[0]) == ("NEVER_WRITTEN", "Lost")

@@ -1,7 +1,8 @@
-"""Runs a program on each engine and in the evaluator, and compares them."""
+"""Runs a program on each engine, as printed IL, and in the evaluator, and compares them."""
 
 import plcc
 from plcc.diagnostics import Code
+from plcc.il.printer import print_unit
 from plcc.runtime.plc import ENGINES, Plc
 from plcc.toolchain import open_project
 from tests.numbers.evaluator import Evaluator
@@ -11,7 +12,9 @@ from tests.numbers.scalars import Stop, fit
 
 def load_everywhere(source):
     project = open_project([source], board="stm32f103vc")
-    return {engine: Plc(project, engine) for engine in ENGINES}
+    printed = source.with_suffix(".il")
+    printed.write_text(print_unit(project.unit))
+    return {engine: Plc(project, engine) for engine in ENGINES} | {"il": plcc.load(printed)}
 
 
 def stops(scan):

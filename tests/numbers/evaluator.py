@@ -80,7 +80,7 @@ class Frame:
             case s.Member(_, whole, name):
                 return f"{self.path(whole)}.{name}"
             case s.Element(_, whole, index):
-                if (position := self.passed(index)) not in whole.type.indexes:
+                if (position := self.value(index)) not in whole.type.indexes:
                     raise Stop
                 return f"{self.path(whole)}[{position}]"
 

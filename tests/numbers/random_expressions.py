@@ -168,14 +168,14 @@ class Expressions:
 
     def scaled_time(self, type, depth):
         time = self.place(lambda own: own is TIME, depth)
-        factor = self.exact(self.pick((*n.SIGNED, *n.UNSIGNED[:-1], *REALS * 2)), depth)
+        factor = self.exact(self.pick((*INTEGERS, *REALS * 3)), depth)
         if time and self.chance(0.5):
             return s.Infix(TIME, "DIV", TIME, time, self.divisor(factor))
         return time and s.Infix(TIME, "MUL", TIME, *self.random.sample([time, factor], 2))
 
     def unary(self, type, depth):
         names = {BOOL: ["NOT"], TIME: ["-", "ABS"], **dict.fromkeys(REALS, ("-", "ABS", "SQRT"))}
-        name = self.pick(names.get(type, ("-", "NOT", "ABS")))
+        name = self.pick((*names.get(type, ("-", "NOT", "ABS")), "MOVE"))
         operand = self.exact(type, depth)
         if type is TIME and constant_value(operand) == TIME.low:
             return None  # the compiler refuses to negate this constant
@@ -205,7 +205,8 @@ class Expressions:
             name, value = f"{source.name}_{verb}_{type.name}", self.fitting(source, depth)
         else:
             name, value = f"{verb}_{type.name}", self.exact(source, depth)
-        return s.Standard(type, name, [source], [value]) if source is not type else None
+        pin = source if name.startswith(source.name) else n.working(source)
+        return s.Standard(type, name, [pin], [value]) if source is not type else None
 
     def call(self, type, depth):
         """Only functions without side effects: the order of operands is not defined."""

@@ -166,9 +166,6 @@ class Programs:
         shared = [] if is_function else self.globals
         writer = Statements(self.random, pou, shared, list(self.functions), self.risk)
         pou.body = writer.block(length, nesting=2 if kind == "PROGRAM" else 1)
-        if kind == "PROGRAM":
-            flag = s.Name(BOOL, "V0")
-            pou.body.insert(0, s.Assignment(flag, s.Prefix(BOOL, "NOT", flag)))
         if is_function:
             pou.body.append(s.Assignment(s.Name(pou.result, name), writer.fitting(pou.result, 2)))
         return pou

@@ -39,7 +39,7 @@ def _run_linker(code: bytes, tables: str, board: Board) -> bytes:
         (folder / "program.o").write_bytes(code)
         (folder / "tables.ld").write_text(tables)
         run_zig(
-            *("ld.lld", "--gc-sections", "--nmagic", "--threads=1"),
+            *("ld.lld", "--gc-sections", "--undefined=plc_memory", "--nmagic", "--threads=1"),
             *("--wrap=__aeabi_fdiv", "--wrap=__aeabi_ddiv"),  # see divide.c
             *(f"--defsym=ram_size={board.ram_kib * KIB}", "--script", STUBS / "layout.ld"),
             *(support_object(), "program.o", "-o", "firmware.elf"),

@@ -8,7 +8,7 @@ from functools import partial
 
 from plcc.diagnostics import Code
 from plcc.frontend.check.invoke import call_library
-from plcc.frontend.check.operators import plain
+from plcc.frontend.check.operators import unwrapped
 from plcc.frontend.check.scope import Scope
 from plcc.frontend.check.values import Checked, Value, converted, describe
 from plcc.frontend.report import problem
@@ -17,7 +17,9 @@ from plcc.il.types import (
     BOOL,
     ELEMENTARY,
     STRINGS,
+    TIME,
     ULINT,
+    USINT,
     Enumeration,
     Kind,
     Scalar,
@@ -53,9 +55,11 @@ def _type(scope: Scope, name: str) -> Type | None:
 
 def _convert(scope: Scope, source: Type | None, how: str, target: Type, given: Checked) -> Value:
     """What rounds, scales or spells is written in the library, since dialects differ in it."""
-    value = plain(scope.fitted(given, source) if source else given)
+    value = scope.fitted(given, source) if source else unwrapped(given)
     if isinstance(value.type, Enumeration):
         value = converted(value, value.type.base)
+    if value.type is BOOL and target is TIME:
+        value = converted(value, USINT)
     type = value.type
     if isinstance(type, String) and isinstance(target, String) and type.unit is target.unit:
         return value

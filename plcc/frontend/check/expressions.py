@@ -8,7 +8,7 @@ from plcc.diagnostics import Code, suggest
 from plcc.frontend import syntax as s
 from plcc.frontend.check.calls import Argument, Bound, Callee, block, call, find_callee, has_result
 from plcc.frontend.check.functions import STANDARD
-from plcc.frontend.check.operators import binary, negate, plain, unary
+from plcc.frontend.check.operators import binary, negate, plain, unary, unwrapped
 from plcc.frontend.check.scope import Scope
 from plcc.frontend.check.values import (
     Checked,
@@ -250,7 +250,7 @@ def _is_reachable(variable: Variable) -> bool:
 
 
 def _element(scope: Scope, value: Value, position: Checked) -> Value:
-    whole, array, index = value.operand, value.type, plain(position)
+    whole, array, index = value.operand, value.type, unwrapped(position)
     if isinstance(array, String):
         array = Array(array.unit, 0, array.capacity)
     if isinstance(index.type, Enumeration):

@@ -10,7 +10,15 @@ from typing import NamedTuple
 from plcc.diagnostics import Code
 from plcc.frontend.check.conversions import conversion
 from plcc.frontend.check.invoke import call_library
-from plcc.frontend.check.operators import COMPARISONS, binary, generic, plain, shift, unary
+from plcc.frontend.check.operators import (
+    COMPARISONS,
+    binary,
+    generic,
+    plain,
+    shift,
+    unary,
+    unwrapped,
+)
 from plcc.frontend.check.scope import Scope
 from plcc.frontend.check.values import (
     Checked,
@@ -73,7 +81,7 @@ def _limit(scope: Scope, values: list[Checked]) -> Checked:
 
 
 def _select(scope: Scope, values: list[Checked], boolean: bool) -> Checked:
-    selector = coerce(values[0], BOOL) if boolean else plain(values[0])
+    selector = coerce(values[0], BOOL) if boolean else unwrapped(values[0])
     if not boolean and kind_of(selector) not in Kind.INTEGER:
         raise problem(Code.TYPE, f"MUX cannot select by {describe(selector)}", "give K an integer")
 
@@ -97,23 +105,33 @@ def _exactly(scope: Scope, value: Checked, type: Type) -> Value:
 
 
 def _selects_something(scope: Scope, values: list[Checked]) -> Checked:
-    return binary(scope, "LT", converted(plain(values[0]), ULINT), untyped(len(values) - 1))
+    return binary(scope, "LT", converted(unwrapped(values[0]), ULINT), untyped(len(values) - 1))
 
 
 def _on_reals(values: list[Checked], build: Callable[[Type], Value]) -> Checked:
-    return generic([*values, untyped(0.0)], build)
+    """With only integers to go by, the result is whichever real type is wanted."""
+    return generic([untyped(0.0), *(v for v in values if not kind_of(v) & Kind.INTEGER)], build)
+
+
+def _real(value: Checked, type: Type) -> Value:
+    if isinstance(value, Value) and isinstance(type, Elementary) and kind_of(value) in Kind.INTEGER:
+        return converted(value, type)
+    return coerce(value, type)
 
 
 def _square_root(scope: Scope, values: list[Checked]) -> Checked:
-    return _on_reals(values, lambda type: plain(unary("SQRT", coerce(values[0], type))))
+    return _on_reals(values, lambda type: plain(unary("SQRT", _real(values[0], type))))
 
 
 def _mathematics(name: str, scope: Scope, values: list[Checked]) -> Checked:
     """These are written in ST, for LREAL. The type of an exponent has no say in the result's."""
 
     def build(type: Type) -> Value:
-        assert isinstance(type, Elementary)
-        return converted(call_library(scope, f"{name}_LREAL", *values), type)
+        if not isinstance(type, Elementary) or type.kind is not Kind.REAL:
+            raise problem(Code.TYPE, f"{name} does not work on {type.name}", "convert it first")
+        return converted(
+            call_library(scope, f"{name}_LREAL", *(_real(v, LREAL) for v in values)), type
+        )
 
     return _on_reals(values[:1] if name == "EXPT" else values, build)
 
@@ -158,6 +176,10 @@ _ON_TIME = {"ADD_TIME": "ADD", "SUB_TIME": "SUB", "MUL_TIME": "MUL", "DIV_TIME":
 _ON_TIME |= {"MULTIME": "MUL", "DIVTIME": "DIV"}
 
 
+def _move(scope: Scope, values: list[Checked]) -> Checked:
+    return values[0] if isinstance(values[0], Untyped) else plain(values[0])
+
+
 def _unary(name: str, scope: Scope, values: list[Checked]) -> Checked:
     return unary(name, *values)
 
@@ -189,7 +211,7 @@ STANDARD = {
         ),
         Function("SQRT", _ONE, _square_root),
         Function("TRUNC", _ONE, _truncate),
-        Function("MOVE", _ONE, lambda _, values: values[0]),
+        Function("MOVE", _ONE, _move),
         Function("LIMIT", ("MN", "IN", "MX"), _limit),
         Function("SEL", ("G", "IN0", "IN1"), partial(_select, boolean=True)),
         Function(

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from plcc.diagnostics import Code
 from plcc.frontend.check.scope import Scope
-from plcc.frontend.check.values import Checked, Fragment, Value, coerce, describe, of
+from plcc.frontend.check.values import Checked, Fragment, Untyped, Value, coerce, describe, of
 from plcc.frontend.report import problem
 from plcc.il.code import Access, Call, Operand, Routine
-from plcc.il.types import BOOL, Section, String, Variable
+from plcc.il.types import BOOL, Scalar, Section, String, Variable
 
 
 def invoke(
@@ -17,9 +17,12 @@ def invoke(
     code: Fragment = []
     after: Fragment = []
     operands: list[tuple[Variable, Operand]] = []
+    calls = any(_has_call(value) for value in arguments.values())
     for pin, value in arguments.items():
         if pin.section is Section.INPUT:
-            operand = _input(scope, scope.fitted(value, pin.type), instance, code)
+            value = scope.fitted(value, pin.type)
+            fragile = _is_part_of(value, instance) or (calls and isinstance(value.type, Scalar))
+            operand = (scope.snapshot if fragile else scope.operand)(value, code)
         elif pin.section is Section.IN_OUT:
             operand = _in_out(scope, routine, pin, value, code)
         else:
@@ -33,8 +36,7 @@ def invoke(
         if pin.section is Section.IN_OUT and pin not in arguments:
             cause = f"the call to {routine.name} gives nothing for its VAR_IN_OUT {pin.name}"
             raise problem(Code.ARGUMENTS, cause, f"connect a variable of type {pin.type.name}")
-    data = instance and scope.operand(instance, code)
-    assert data is None or isinstance(data, Access)
+    data = _pinned(scope, instance, code) if instance else None
     code.append(Call(routine, data, tuple(operands)))
     if routine.result and after:
         whole: Fragment = []
@@ -53,12 +55,29 @@ def call_library(scope: Scope, name: str, *values: Checked) -> Value:
     return invoke(scope, function, None, dict(zip(pins, values, strict=True)))
 
 
-def _input(scope: Scope, value: Value, instance: Value | None, code: Fragment) -> Operand:
+def _has_call(value: Checked) -> bool:
+    """A call could change a variable that an earlier argument names."""
+    if isinstance(value, Untyped):
+        return value.constant is None
+    return any(isinstance(each, Call) and not each.routine.in_library for each in value.code)
+
+
+def _is_part_of(value: Value, instance: Value | None) -> bool:
     """In `Block(A := 1, B := Block.A)`, B gets what A held before the call."""
     source, data = value.operand, instance and instance.operand
-    if isinstance(source, Access) and isinstance(data, Access) and source.root is data.root:
-        return scope.snapshot(value, code)
-    return scope.operand(value, code)
+    return isinstance(source, Access) and isinstance(data, Access) and source.root is data.root
+
+
+def _pinned(scope: Scope, instance: Value, code: Fragment) -> Access:
+    """`Blocks[i]` stays the same block, although the call may change `i`."""
+    data = scope.operand(instance, code)
+    assert isinstance(data, Access)
+    subscripts = []
+    for subscript in data.subscripts:
+        position = scope.snapshot(of(subscript.position), code)
+        assert isinstance(position, Access)
+        subscripts.append(subscript._replace(position=position))
+    return data._replace(subscripts=tuple(subscripts))
 
 
 def _in_out(

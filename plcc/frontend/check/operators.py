@@ -33,7 +33,9 @@ from plcc.il.types import (
     BOOL,
     DINT,
     LINT,
+    LWORD,
     TIME,
+    ULINT,
     Elementary,
     Enumeration,
     Kind,
@@ -106,19 +108,15 @@ def binary(
 
     def build(type: Type) -> Value:
         scalar = _require(name, type, left)
-        a, b = (v if promote and _is_promoted(v) else coerce(v, type) for v in (left, right))
-        assert isinstance(a, Value) and isinstance(b, Value)
+        small = stored_as(scalar).kind in Kind.INTEGER and type.size < DINT.size
+        arithmetic = name in ("ADD", "SUB", "MUL", "DIV", "MOD")
+        unsized = any(_is_unsized(value) for value in (left, right))
+        widen = promote and small and (arithmetic or (name in COMPARISONS and unsized))
+        a, b = (_operand(value, type, widen) for value in (left, right))
         if a.constant is not None and b.constant is not None:
             result = _folded(name, a.constant, b.constant)
             if isinstance(result, Value) or (isinstance(type, Elementary) and _fits(result, type)):
                 return result.build(stored_as(scalar)) if isinstance(result, Untyped) else result
-        small = kind_of(a) in Kind.INTEGER and type.size < DINT.size
-        arithmetic = name in ("ADD", "SUB", "MUL", "DIV", "MOD")
-        widen = (
-            promote
-            and small
-            and (arithmetic or (name in COMPARISONS and (a.promoted or b.promoted)))
-        )
         working = DINT if widen else scalar
         value = combine(scope, name, converted(a, working), converted(b, working))
         return Value(type, value.code, promoted=True) if widen and arithmetic else value
@@ -142,8 +140,15 @@ def _as_number(value: Checked, other: Checked) -> Checked:
     return value
 
 
-def _is_promoted(value: Checked) -> bool:
-    return isinstance(value, Value) and value.promoted
+def _is_unsized(value: Checked) -> bool:
+    """Whether it may be larger than the small type that it meets."""
+    return value.promoted if isinstance(value, Value) else value.constant is None
+
+
+def _operand(value: Checked, type: Type, widen: bool) -> Value:
+    if not (widen and _is_unsized(value)):
+        return coerce(value, type)
+    return value if isinstance(value, Value) else coerce(value, DINT)
 
 
 def _fits(number: Untyped, type: Elementary) -> bool:
@@ -197,7 +202,7 @@ def negate(scope: Scope, value: Checked) -> Checked:
 
 
 def shift(scope: Scope, name: str, value: Checked, count: Checked) -> Checked:
-    places = plain(count)
+    places = unwrapped(count)
     _require(name, places.type, places)
 
     def build(type: Type) -> Value:
@@ -213,6 +218,12 @@ def plain(value: Checked) -> Value:
     return coerce(value, value.type)
 
 
+def unwrapped(value: Checked) -> Value:
+    """As `plain`, but a sum or product of small integers stays a DINT."""
+    value = settle(value)
+    return converted(value, DINT) if value.promoted else value
+
+
 def _scale_time(scope: Scope, name: str, time: Checked, factor: Checked) -> Value:
     if name == "MUL" and kind_of(factor) is Kind.TIME:
         time, factor = factor, time
@@ -222,6 +233,8 @@ def _scale_time(scope: Scope, name: str, time: Checked, factor: Checked) -> Valu
         return call_library(scope, f"{name}_TIME_LREAL", time, factor)
     if time.constant is not None and factor.constant is not None:
         return literal(TIME, _FOLDS[name](time.constant, factor.constant))
+    if name == "DIV" and isinstance(factor, Value) and factor.type in (ULINT, LWORD):
+        factor = binary(scope, "MIN", factor, untyped(LINT.limits[1]))
     return combine(scope, name, settle(time), converted(settle(factor), LINT))
 
 

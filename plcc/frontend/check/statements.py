@@ -180,18 +180,20 @@ class _Compiler:
                 scope, [binary(scope, "LT", step, untyped(0)), above, below]
             )
 
-        top, loop = scope.label(), _Loop(scope.label(), scope.label())
+        top, finished, loop = scope.label(), scope.label(), _Loop(scope.label(), scope.label())
+        last = of(scope.temporary(type))
+        self.code += scope.assign(last, counter)
         self.code.append(Label(top))
-        self.jump("JMPC", past(counter, end), loop.done)
+        self.jump("JMPC", past(counter, end), finished)
         self.block(node.body, loop)
         self.code.append(Label(loop.again))
         with self.at(node.line):
-            before = of(scope.snapshot(counter, self.code))
+            self.code += scope.assign(last, counter)
             self.code += scope.assign(counter, binary(scope, "ADD", counter, step))
-            if (
-                end.constant is None
-                or step.constant is None
-                or not type.holds(end.constant + step.constant)
-            ):
-                self.jump("JMPC", past(before, counter), loop.done)  # the counter wrapped
-            self.code += (Jump("JMP", top), Label(loop.done))
+            fixed = end.constant is not None and step.constant is not None
+            if not (fixed and type.holds((end.constant or 0) + (step.constant or 0))):
+                self.jump("JMPC", past(last, counter), finished)  # the counter wrapped
+            self.code += (Jump("JMP", top), Label(finished))
+            if scope.dialect("LOOPS_KEEP_LAST_VALUE") and not scope.routine.in_library:
+                self.code += scope.assign(counter, last)
+            self.code.append(Label(loop.done))

@@ -179,7 +179,7 @@ def _give_type(value: Untyped, target: Type) -> Value:
         return converted(value.build(target), target)
     if target.kind is not Kind.REAL:
         raise _mismatch(value, target)
-    return converted(settle(value), target) if value.constant is None else value.build(target)
+    return converted(coerce(value, LINT), target) if value.constant is None else value.build(target)
 
 
 def _mismatch(value: Checked, target: Type) -> PlccError:

@@ -65,15 +65,19 @@ def _assigned_outputs(node: Node, block: Element) -> Iterator[Element]:
 def _as_codesys_means(elements: list[Element]) -> list[Element]:
     """An empty box is no wire, and a wire that names no pin starts at the block's first."""
     empty = {each.id for each in elements if each.shape is Shape.VARIABLE and not each.text}
-    first = {
-        each.id: each.outputs[0].name
-        for each in elements
-        if each.shape is Shape.BLOCK and each.outputs
-    }
-    for element in elements:
-        for pin in element.inputs:
-            links = (link for link in pin.links if link.element not in empty)
-            pin.links = [Link(id, name or first.get(id, "")) for id, name in links]
+    blocks = (each for each in elements if each.shape is Shape.BLOCK and each.outputs)
+    outputs = {each.id: [pin.name for pin in each.outputs] for each in blocks}
+    assigned = {"", *(each.text for each in elements if each.shape is Shape.COIL)}
+
+    def meant(link: Link) -> Link:
+        """The pin may also be given as the variable that is assigned from it."""
+        names = outputs.get(link.element, [link.pin])
+        return (
+            link._replace(pin=names[0]) if link.pin not in names and link.pin in assigned else link
+        )
+
+    for pin in (pin for element in elements for pin in element.inputs):
+        pin.links = [meant(link) for link in pin.links if link.element not in empty]
     return [each for each in elements if each.id not in empty]
 
 
