@@ -5,12 +5,16 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from plcc.binary.program import Program
 from plcc.diagnostics import Code, Diagnostic, Place, PlccError, error
 from plcc.files import read_bytes, read_text
 from plcc.il.code import Unit
 from plcc.machine import Machine, parse_machine
+
+if TYPE_CHECKING:
+    from plcc.frontend.ladder.probes import Probes
 
 MACHINE_FILE = "machine.toml"
 
@@ -22,21 +26,29 @@ class Project:
     machine: Machine
     warnings: list[Diagnostic]
     unit: Unit | None  # None if it came from a .plcb
+    probes: Probes | None = None
 
 
 def open_project(
-    paths: Sequence[Path], board: str | None = None, machine: Path | None = None, dialect: str = ""
+    paths: Sequence[Path],
+    board: str | None = None,
+    machine: Path | None = None,
+    dialect: str = "",
+    probed: bool = False,
 ) -> Project:
     """The machine is the one named, else the one beside the program, else the one built in."""
     unit: Unit | None = None
+    probes = None
     warnings: list[Diagnostic] = []
     if any(path.suffix.lower() == ".plcb" for path in paths):
         program = _stored(paths, dialect)
     else:
         from plcc.binary.assemble import assemble
+        from plcc.frontend.ladder.probes import Probes
         from plcc.frontend.project import compile_project
 
-        unit, warnings = compile_project(paths, dialect)
+        probes = Probes() if probed else None
+        unit, warnings = compile_project(paths, dialect, probes)
         program = assemble(unit)
     try:
         beside = paths[0].parent / MACHINE_FILE
@@ -45,7 +57,7 @@ def open_project(
         board = board or program.board or None
         settings = parse_machine(text, str(file or (paths[0] if text else beside)), board)
         program = replace(program, machine=text, board=board or "")
-        return Project(program, settings.configure(program), settings, warnings, unit)
+        return Project(program, settings.configure(program), settings, warnings, unit, probes)
     except PlccError as failure:
         raise PlccError(*warnings, *failure.diagnostics) from None
 

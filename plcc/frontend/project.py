@@ -12,6 +12,7 @@ from plcc.frontend.check import tasks
 from plcc.frontend.check.lint import warn_of_timers_called_twice, warn_of_unwritten
 from plcc.frontend.check.memory import Memory
 from plcc.frontend.check.namespace import Namespace
+from plcc.frontend.ladder.probes import Probes
 from plcc.frontend.library import library_sources
 from plcc.frontend.report import Report, problem
 from plcc.frontend.text.parser import parse_source
@@ -19,7 +20,9 @@ from plcc.il.code import Task, Unit
 from plcc.il.types import Array, Section, Struct, Type, Variable
 
 
-def compile_project(paths: Sequence[Path], dialect: str = "") -> tuple[Unit, list[Diagnostic]]:
+def compile_project(
+    paths: Sequence[Path], dialect: str = "", probes: Probes | None = None
+) -> tuple[Unit, list[Diagnostic]]:
     """The unit and its warnings. Errors are raised together, after the warnings."""
     report, sources = Report(), []
     for path in paths:
@@ -31,7 +34,7 @@ def compile_project(paths: Sequence[Path], dialect: str = "") -> tuple[Unit, lis
     memory = Memory()
     library = Namespace(library_sources(dialect), memory, report)
     memory.addresses_overlap = bool(library.scope().dialect("ADDRESSES_OVERLAP"))
-    names = Namespace(sources, memory, report, library)
+    names = Namespace(sources, memory, report, library, probes)
     names.check_all()
     scheduled = tasks.schedule(names, sources)
     axes = _axes(names)
@@ -57,6 +60,8 @@ def compile_project(paths: Sequence[Path], dialect: str = "") -> tuple[Unit, lis
         dialect=dialect,
         writes_inputs=memory.writes_inputs,
     )
+    if probes:
+        probes.count_scans(unit)
     return unit, report.diagnostics
 
 

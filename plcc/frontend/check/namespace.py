@@ -12,6 +12,7 @@ from plcc.frontend.check.declarations import DataType, declare, declared_type
 from plcc.frontend.check.memory import Memory
 from plcc.frontend.check.scope import Scope
 from plcc.frontend.check.table import Table
+from plcc.frontend.ladder.probes import Probes
 from plcc.frontend.report import Report, problem
 from plcc.il.code import Literal, Routine
 from plcc.il.types import ELEMENTARY, STRINGS, Area, Enumeration, Kind, Type, Variable
@@ -38,8 +39,10 @@ class Namespace:
         memory: Memory,
         report: Report,
         library: Namespace | None = None,
+        probes: Probes | None = None,
     ) -> None:
         self.memory, self.report, self.library = memory, report, library or self
+        self.probes = probes
         self.types: Table[s.Declaration, DataType] = Table(report, self._check_type)
         self.globals: Table[s.Declaration, Variable] = Table(report, self._check_global)
         self.pous: Table[s.Pou, Routine] = Table(report, self._check_pou)

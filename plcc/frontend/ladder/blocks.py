@@ -43,7 +43,7 @@ def run_block(
     if block.code:
         enable = next((value and out.modified(pin, value) for pin, value in inputs.items()), None)
         return _execute(out, block.code, enable, wired)
-    scope, callee = out.scope, _callee(out.scope, block)
+    scope, callee = out.scope, callee_of(out.scope, block)
     declared = (
         {}
         if isinstance(callee, Function)
@@ -88,14 +88,14 @@ def run_block(
 
 def instance_output(scope: Scope, block: Element, pin: Pin) -> Value:
     """What a block's output holds, whether or not the block has run in this scan."""
-    callee = _callee(scope, block)
+    callee = callee_of(scope, block)
     if not isinstance(callee, Bound):
         cause = f"the {block} is read before it runs, but a function keeps no values"
         raise problem(Code.WIRE, cause, "pass its result through a variable")
     return member(callee.instance, pin.name)
 
 
-def _callee(scope: Scope, block: Element) -> Callee:
+def callee_of(scope: Scope, block: Element) -> Callee:
     """A block with no instance may also name a program or an action."""
     if not block.instance:
         return check_callee(scope, parse_expression(block.text))

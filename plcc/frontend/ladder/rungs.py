@@ -23,7 +23,8 @@ def compile_diagram(scope: Scope, diagram: Diagram) -> None:
         for rung in maze.rungs
         for element in rung.elements
     }
-    flow = PowerFlow(scope, maze, places)
+    probes = scope.names.probes
+    flow = probes.flow(scope, maze, places) if probes else PowerFlow(scope, maze, places)
     actions: list[Element] = []
     for rung in maze.rungs:
         errors = report.errors
