@@ -1,31 +1,21 @@
-"""Commissioning tests for the stage, on this computer's code and on the Blue Pill's."""
+"""Commissioning tests for the stage. Touching a mechanical stop fails any of them.
+
+`pytest --plc-engine fast,arm` runs them on this computer's code and on the Blue Pill's.
+"""
 
 from pathlib import Path
 
 import pytest
 
-import plcc
-
-HERE = Path(__file__).parent
 HOME, FORWARD, BACK, RESET = "%IX0.0", "%IX0.1", "%IX0.2", "%IX0.3"
 
 
-@pytest.fixture(params=["fast", "arm"])
-def engine(request):
-    return request.param
-
-
 @pytest.fixture
-def plc(engine):
-    return plcc.load(HERE / "ladder.xml", engine=engine)
-
-
-@pytest.fixture
-def plc_without_soft_limits(engine, tmp_path):
-    settings = (HERE / "machine.toml").read_text()
+def plc_without_soft_limits(load_plc, tmp_path):
+    settings = Path(__file__).with_name("machine.toml").read_text()
     machine = tmp_path / "machine.toml"
     machine.write_text(settings.replace("soft_enabled = true", "soft_enabled = false"))
-    return plcc.load(HERE / "ladder.xml", engine=engine, machine=machine)
+    return load_plc(machine=machine)
 
 
 def press(plc, button):
@@ -68,6 +58,15 @@ def test_homes_twice_from_anywhere(plc, start):
         assert not plc["Fault"]
 
 
+def test_a_cut_home_switch_ends_in_a_fault(plc):
+    x = plc.axis("X")
+    x.inject("home_cut")
+    plc[HOME] = True
+    plc.run_until(lambda: plc["Fault"], timeout=20)
+    assert plc["X.ErrorID"] == 0x0501  # MC_HOME_SWITCH_NOT_FOUND
+    assert not plc["Homed"]
+
+
 def test_jog_stops_before_the_soft_limit(plc):
     x = homed_axis(plc)
     plc[BACK] = True
@@ -99,7 +98,6 @@ def test_limit_2_cuts_the_drive_when_limit_1_has_failed(plc_without_soft_limits)
     plc.run(1.5)
     assert plc["Fault"] and not plc["Homed"] and not x.enabled
     assert -14 < x.position < -12
-    assert not x.touched_stop
 
 
 def test_dead_encoder_is_a_fault_and_a_reset_does_not_restart_the_jog(plc):

@@ -1,0 +1,1 @@
+"""The pytest plugin. pytest loads `plugin` in every run, and the rest only for a test of a PLC."""
