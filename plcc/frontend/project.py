@@ -19,6 +19,8 @@ from plcc.frontend.text.parser import parse_source
 from plcc.il.code import Task, Unit
 from plcc.il.types import Array, Section, Struct, Type, Variable
 
+SOURCE_SUFFIXES = (".xml", ".lad", ".st", ".il")
+
 
 def compile_project(
     paths: Sequence[Path], dialect: str = "", probes: Probes | None = None
@@ -67,7 +69,7 @@ def compile_project(
 
 def _read(path: Path, report: Report, alone: bool) -> s.Source:
     file, suffix = str(path), path.suffix.lower()
-    if suffix not in (".xml", ".lad", ".st", ".il"):
+    if suffix not in SOURCE_SUFFIXES:
         cause = "cannot tell the file's language from its name"
         raise problem(Code.FILE, cause, "give a PLCopen .xml file, or .lad, .st or .il text")
     if suffix == ".xml":

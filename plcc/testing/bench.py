@@ -8,9 +8,9 @@ from typing import Any
 
 from plcc.diagnostics import Code, Place, error
 from plcc.files import read_bytes
+from plcc.frontend.project import SOURCE_SUFFIXES
 from plcc.testing.watched import Build, WatchedPlc
 
-_SOURCE_SUFFIXES = (".xml", ".lad", ".st", ".il")
 _HOW_TO_NAME = 'name it with @pytest.mark.plc("FILE"), --plc-program or the plc_program setting'
 
 
@@ -79,6 +79,6 @@ def _program_beside(test_file: Path) -> Path:
 def _is_source(path: Path) -> bool:
     """Test runs leave XML files of their own, such as junit.xml."""
     suffix = path.suffix.lower()
-    if suffix not in _SOURCE_SUFFIXES or path.name.startswith(".") or not path.is_file():
+    if suffix not in SOURCE_SUFFIXES or path.name.startswith(".") or not path.is_file():
         return False
     return suffix != ".xml" or b"<project" in read_bytes(path)[:2000].replace(b"\0", b"")

@@ -16,12 +16,13 @@ from plcc.testing.rungs import Explainer
 from plcc.testing.watched import WatchedPlc
 
 MOST_VARIABLES = 4
+MOST_PLCS = 3  # a property-based test may load hundreds
 _LONGEST_NAME = 150
 
 
 def sections(bench: Bench, test: str, plots: Path) -> Iterator[tuple[str, str]]:
-    """A title and a text for each PLC."""
-    for number, plc in enumerate(bench.plcs, 1):
+    """A title and a text for each of the latest PLCs."""
+    for number, plc in enumerate(bench.plcs[-MOST_PLCS:], 1):
         plot = plots / f"{_file_name(test)}{f'-{number}' * (number > 1)}.png"
         when = "stopped by a fault" if plc.fault else f"at {plc.time:.10g} s"
         title = f"{plc.build.paths[0].name} on {plc.engine_name}, {when}"
