@@ -1,0 +1,103 @@
+"""Whether the worst scan, with the ticks that interrupt it, fits the period."""
+
+from __future__ import annotations
+
+import math
+from functools import cached_property
+
+from plcc.backend.firmware import Firmware
+from plcc.backend.firmware.tables import AXIS_INPUTS, AXIS_OUTPUTS, tick_us
+from plcc.binary.program import Program
+from plcc.diagnostics import Code, Place, error
+from plcc.machine import Machine
+from plcc.timing.bounds import Bounds
+from plcc.timing.origins import Origins
+from simulator.thumb import max_exception_cycles
+
+MHZ_PER_WAIT_STATE = 24  # as in clock.c. Cycles were checked against silicon with none.
+WAKE_CYCLES = 120  # more than scan_forever takes from its sleep to a scan, and back
+
+
+def _firmware_loops(program: Program, machine: Machine) -> dict[str, dict[str, tuple[int, ...]]]:
+    """For the scan and the tick: the turns of each C function's loops, the outermost first."""
+    axes, wired = len(program.axes), machine.wired(program)
+    inputs = sum(address.startswith("%I") for address in wired)
+    return {
+        "scan_once": {"pins_read": (inputs,), "pins_write": (len(wired) - inputs,)},
+        "scan_tick": {
+            "pins_read": (axes * len(AXIS_INPUTS),),
+            "pins_write": (axes * len(AXIS_OUTPUTS),),
+            "timers_read_encoders": (axes,),
+            "timers_write_duties": (axes,),
+        },
+    }
+
+
+class Budget:
+    """All in cycles. A bound is infinite where there is none."""
+
+    def __init__(self, program: Program, machine: Machine, firmware: Firmware) -> None:
+        self.program, self.machine, self.firmware = program, machine, firmware
+        self.origins = Origins(program, firmware)
+        self.mhz = machine.clock_hz // 10**6
+        wait_states = (self.mhz - 1) // MHZ_PER_WAIT_STATE
+        self.estimated = wait_states > 0
+        self._scan, self._tick = (
+            Bounds(self.origins, wait_states, firmware.ram_bytes, loops)
+            for loops in _firmware_loops(program, machine).values()
+        )
+        symbols = firmware.symbols
+        self.scan = self._scan.cycles(symbols["plc_scan"])
+        self.scan_with_pins = self._scan.cycles(symbols["scan_once"]) + WAKE_CYCLES
+        self.tick = self._tick.cycles(symbols["scan_tick"]) + max_exception_cycles(wait_states)
+        self.unbounded = list(self._scan.unbounded | self._tick.unbounded)
+
+        self.tick_period = tick_us(program) * self.mhz
+        # A period that is no whole number of ticks is sometimes cut short to one that is.
+        self._ticks = program.period_us // tick_us(program)
+        self.period = self._ticks * self.tick_period
+        self.busy = self.scan_with_pins + self._ticks * self.tick
+
+    @cached_property
+    def places(self) -> dict[Place, float]:
+        """What each rung or statement can take in a scan, with the library code that it calls."""
+        shares = self._scan.shares(self.firmware.symbols["plc_scan"], self.origins.places)
+        return {place: cycles for place, cycles in shares.items() if place}
+
+    @cached_property
+    def tasks(self) -> dict[str, float]:
+        scan = self.firmware.symbols["plc_scan"]
+        shares = self._scan.shares(scan, self.origins.tasks(scan))
+        return {task.name: shares.get(task.name, 0) for task in self.program.tasks}
+
+    def show(self, cycles: float) -> str:
+        return f"{cycles:,.0f} cycles ({cycles / self.mhz:,.1f} us)"
+
+    def check(self) -> None:
+        """Refuse a bound that does not fit. Code with no bound is left to the firmware's check."""
+        board = self.machine.board
+        on = f"on {board.name} at {self.mhz} MHz{' (estimated)' * self.estimated}"
+        faster = []
+        if self.mhz < board.max_clock_mhz:
+            faster.append(f"raise clock_mhz in machine.toml to {board.max_clock_mhz}")
+        elif not self.estimated:
+            faster.append("use a faster board")
+        if self.tick_period < self.tick < math.inf:
+            cause = f"the servo tick can take {self.show(self.tick)} {on}, and it comes every ms"
+            raise error(Code.TOO_SLOW, Place(), cause, ", or ".join([*faster, "use fewer axes"]))
+        if self.period < self.busy < math.inf:
+            period = f"{self.program.period_us / 1000:g} ms"
+            cause = f"a scan can take {self.show(self.busy)} {on}, and its period is {period}"
+            slowest = sorted(self.places, key=self.places.__getitem__, reverse=True)
+            shorten = f"shorten this part, which can take {self.show(self.places[slowest[0]])}"
+            remedy = ", or ".join([self._longer_period(), *faster, shorten])
+            raise error(Code.TOO_SLOW, slowest[0], cause, f"{remedy}; plcc timing lists them all")
+
+    def _longer_period(self) -> str:
+        if self.program.axes:
+            needed = self.scan_with_pins / max(self.tick_period - self.tick, 1)
+        else:
+            needed = (self.scan_with_pins + self.tick) / self.mhz / 1000
+        if len(self.program.tasks) > 1:  # they all run in the first scan, within their common tick
+            return f"make every task's interval a multiple of T#{math.ceil(needed)}ms"
+        return f"lengthen the task's interval to T#{math.ceil(needed)}ms"
