@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from plcc.cli import build, convert, new, run
+from plcc.cli import build, convert, new, run, timing
 from plcc.diagnostics import PlccError
 
 app = typer.Typer(
@@ -16,7 +16,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for command in (build.check, build.build, run.run, convert.convert, new.new):
+for command in (build.check, build.build, run.run, timing.timing, convert.convert, new.new):
     app.command()(command)
 
 

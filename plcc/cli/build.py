@@ -8,24 +8,30 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from typer import BadParameter, Option
 
 from plcc.cli.options import Board, Dialect, MachineFile, Sources, open_and_warn
-from plcc.diagnostics import Code, Place, error
+from plcc.cli.report import summary
+from plcc.diagnostics import Code, Place, PlccError, error
 from plcc.files import replacing
 
 if TYPE_CHECKING:
-    from plcc.backend.firmware import Firmware
+    from plcc.timing.budget import Budget
     from plcc.toolchain import Project
 
 Emit = Literal["il", "words", "asm", "elf"]
+Interpreted = Annotated[
+    bool, Option("--interpreted", help="Flash the words themselves, and a loop that runs them.")
+]
 
 
 def check(
-    sources: Sources, board: Board = None, machine: MachineFile = None, dialect: Dialect = None
+    sources: Sources,
+    board: Board = None,
+    machine: MachineFile = None,
+    dialect: Dialect = None,
+    interpreted: Interpreted = False,
 ) -> None:
     """Report all that build would, and write nothing."""
-    from plcc.backend.firmware import link
-
     project = open_and_warn(sources, board, machine, dialect)
-    print(_summary(project, link(project.configured, project.machine)))
+    print(summary(_link_and_check(project, interpreted)))
 
 
 def build(
@@ -39,28 +45,29 @@ def build(
     emit: Annotated[
         Emit | None, Option(help="Also print a listing, or write an .elf beside the .hex.")
     ] = None,
+    interpreted: Interpreted = False,
 ) -> None:
     """Write the program as a .plcb, and the chip's flash image as a .hex."""
-    from plcc.backend.firmware import link
     from plcc.binary.container import dump
 
     output = output or sources[0].with_suffix(".plcb")
     if output.suffix.lower() != ".plcb":
         raise BadParameter("it must end in .plcb", param_hint="--output")
     project = open_and_warn(sources, board, machine, dialect)
-    firmware, listing = link(project.configured, project.machine), _listing(project, emit)
+    budget = _link_and_check(project, interpreted)
+    firmware, listing = budget.firmware, _listing(project, emit, interpreted)
     files = {output: dump(project.program), output.with_suffix(".hex"): firmware.hex}
     if emit == "elf":
         files[output.with_suffix(".elf")] = firmware.elf
     with ExitStack() as all_or_none:
         for path, data in files.items():
             all_or_none.enter_context(replacing(path)).write_bytes(data)
-    summary = f"{_summary(project, firmware)}\nwrote    {', '.join(map(str, files))}"
+    report = f"{summary(budget)}\nwrote    {', '.join(map(str, files))}"
     print(listing, end="")
-    print(summary, file=sys.stderr if listing else sys.stdout)
+    print(report, file=sys.stderr if listing else sys.stdout)
 
 
-def _listing(project: "Project", emit: Emit | None) -> str:
+def _listing(project: "Project", emit: Emit | None, interpreted: bool) -> str:
     from plcc.backend.thumb import thumb_assembly
     from plcc.binary.listing import list_words
     from plcc.il.printer import print_unit
@@ -72,23 +79,16 @@ def _listing(project: "Project", emit: Emit | None) -> str:
             )
         return print_unit(project.unit)
     if emit == "asm":
-        return thumb_assembly(project.configured)
+        return thumb_assembly(project.configured, interpreted)
     return list_words(project.program) if emit == "words" else ""
 
 
-def _summary(project: "Project", firmware: "Firmware") -> str:
-    program, machine, board = project.program, project.machine, project.machine.board
-    lines = [
-        f"program  {len(program.words):,} words, {program.dialect} dialect, "
-        f"a scan every {program.period_us / 1000:g} ms",
-        f"board    {board.name} at {machine.clock_hz // 10**6} MHz",
-        f"flash    {firmware.flash_bytes:,} of {board.flash_kib * 1024:,} bytes",
-        f"RAM      {firmware.ram_bytes:,} of {board.ram_kib * 1024:,} bytes",
-    ]
-    if program.axes:
-        lines.append(f"axes     {', '.join(program.axes)}")
-    if wired := machine.wired(program):
-        lines.append(f"pins     {', '.join(f'{address}={pin}' for address, pin in wired.items())}")
-    if unwired := machine.unwired(program):
-        lines.append(f"no pin   {', '.join(unwired)} (in the process image only)")
-    return "\n".join(lines)
+def _link_and_check(project: "Project", interpreted: bool) -> "Budget":
+    from plcc.backend.firmware import link
+    from plcc.timing.budget import Budget
+
+    program, machine = project.configured, project.machine
+    budget = Budget(program, machine, link(program, machine, interpreted))
+    if refusals := list(budget.refusals()):
+        raise PlccError(*refusals)
+    return budget

@@ -19,6 +19,11 @@ Dialect = Annotated[
     Literal["standard", "openplc", "codesys"] | None,
     Option(help="Default: that of the editor for XML, standard for text."),
 ]
+Scans = Annotated[int | None, Option(min=1, help="How many scans to run.")]
+Duration = Annotated[
+    str | None, Option("--for", help="How long, like 5s. Default: 1s past the last input.")
+]
+Inputs = Annotated[Path | None, Option(help="A CSV file of input changes.")]
 
 
 def open_and_warn(

@@ -3,13 +3,26 @@
 import json
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import BadParameter, Option
 
-from plcc.cli.options import Board, Dialect, MachineFile, Sources, open_and_warn
+from plcc.cli.options import (
+    Board,
+    Dialect,
+    Duration,
+    Inputs,
+    MachineFile,
+    Scans,
+    Sources,
+    open_and_warn,
+)
 from plcc.diagnostics import PlccError
 from plcc.files import replacing
+
+if TYPE_CHECKING:
+    from plcc.runtime.inputs import Changes
+    from plcc.runtime.plc import Plc
 
 _SHOWN_AT_MOST = 40
 
@@ -25,34 +38,38 @@ def run(
     board: Board = None,
     machine: MachineFile = None,
     dialect: Dialect = None,
-    scans: Annotated[int | None, Option(min=1, help="How many scans to run.")] = None,
-    duration: Annotated[
-        str | None, Option("--for", help="How long, like 5s. Default: 1s past the last input.")
-    ] = None,
-    inputs: Annotated[Path | None, Option(help="A CSV file of input changes.")] = None,
+    scans: Scans = None,
+    duration: Duration = None,
+    inputs: Inputs = None,
     trace: Annotated[Path | None, Option(help="Record variables in a .csv or .vcd file.")] = None,
     stats: Annotated[Path | None, Option(help="Write cycle counts as JSON (arm only).")] = None,
+    instructions: Annotated[
+        Path | None, Option(help="List each executed instruction with its cycles (arm only).")
+    ] = None,
 ) -> None:
     """Run a program in simulated time, and show its variables at the end."""
     from plcc.runtime.inputs import read_inputs
     from plcc.runtime.plc import Plc
     from plcc.runtime.trace import play, recording
 
-    if scans and duration:
-        raise BadParameter("give --scans or --for, not both")
-    if stats and engine == "fast":
-        raise BadParameter("only --engine arm counts cycles", param_hint="--stats")
-    if trace and inputs and trace.resolve() == inputs.resolve():
-        raise BadParameter("it would overwrite the inputs", param_hint="--trace")
-    seconds = _seconds(duration or "1s")
+    for option, path in (("--stats", stats), ("--instructions", instructions), ("--trace", trace)):
+        if path and option != "--trace" and engine == "fast":
+            raise BadParameter("only --engine arm counts cycles", param_hint=option)
+        if path and any(read and path.resolve() == read.resolve() for read in (inputs, *sources)):
+            raise BadParameter("it would overwrite the inputs", param_hint=option)
     project = open_and_warn(sources, board, machine, dialect)
     changes = read_inputs(inputs, project.configured) if inputs else {}
     plc = Plc(project, engine)
-    scans = scans or plc.scans_in(seconds) + (0 if duration else max(changes, default=0))
+    scans = scans_to_run(plc, scans, duration, changes)
     fault = None
     with ExitStack() as files:
         record = files.enter_context(recording(trace, plc.program)) if trace else None
         stats_file = files.enter_context(replacing(stats)) if stats else None
+        if instructions:
+            from plcc.runtime.instructions import InstructionListing
+
+            scratch = files.enter_context(replacing(instructions))
+            InstructionListing(plc.arm, files.enter_context(scratch.open("w", encoding="utf-8")))
         try:
             play(plc, scans, changes, record)
         except PlccError as failure:
@@ -70,6 +87,14 @@ def run(
         axis = plc.axis(name)
         crash = f", after hitting a stop at {axis.impact_speed:.0f} mm/s" * axis.touched_stop
         print(f"  axis {name} is at {axis.position:.3f} mm{crash}")
+
+
+def scans_to_run(plc: "Plc", scans: int | None, duration: str | None, changes: "Changes") -> int:
+    if scans and duration:
+        raise BadParameter("give --scans or --for, not both")
+    if duration:
+        return plc.scans_in(_seconds(duration))
+    return scans or plc.scans_in(1) + max(changes, default=0)
 
 
 def _seconds(duration: str) -> float:

@@ -4,6 +4,9 @@ from __future__ import annotations
 
 import io
 import struct
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 from intelhex import IntelHex
@@ -16,8 +19,10 @@ from plcc.cache import first_use
 from plcc.diagnostics import Diagnostic, PlccError
 from plcc.machine import Machine
 from plcc.runtime.axis import come_to_rest
+from plcc.runtime.backtrace import faulting_place, interrupted_place
 from plcc.runtime.engine import Stats
 from plcc.runtime.stopping import explain_stop
+from plcc.timing.origins import Origins
 from simulator.cortexm import FLASH, SRAM, CoreError
 from simulator.jit import announcing
 from simulator.stm32 import Laps, Model, Stm32, WatchdogError
@@ -67,6 +72,14 @@ class ArmEngine:
         for offset, pin in self._input_pins.items():  # inputs start as the program declares them
             self.chip.set_switch(pin, bool(self.memory[offset]))
 
+    @cached_property
+    def origins(self) -> Origins:
+        return Origins(self._program, self.firmware)
+
+    def watch(self, listener: Callable[[Any], object]) -> None:
+        """From the first scan on, give it arrays of `simulator.stm32.log.Executed`."""
+        self._laps.watch(listener)
+
     def write(self, cell: Cell, data: bytes) -> None:
         self.memory[cell.offset : cell.offset + len(data)] = data
         if pin := self._input_pins.get(cell.offset):
@@ -78,8 +91,9 @@ class ArmEngine:
                 if not ((self._started or self._power_up()) and self._laps.run(count)):
                     self._fault = self._finish_stopping()
             except CoreError as problem:
+                place = faulting_place(self.chip.cpu, self.origins)
                 self.chip.take_fault()
-                self._fault = self._finish_stopping(problem)
+                self._fault = replace(self._finish_stopping(problem), place=place)
             except WatchdogError:
                 self._reset()
                 self._fault = self._finish_stopping()
@@ -110,6 +124,8 @@ class ArmEngine:
         record = self.chip.cpu.sram[symbols["stop_record"] - SRAM :]
         self.chip.run(STOPPING_SECONDS, until=symbols["stop_idle"])
         reason, site = struct.unpack_from("<II", record)
+        overran = reason == StopReason.SCAN_OVERRUN
+        place = interrupted_place(self.chip.cpu, self.origins) if overran else None
         try:
             if reason:
                 self.chip.run(LONGEST_STOP_SECONDS, until=symbols["stop_idle"])
@@ -117,7 +133,8 @@ class ArmEngine:
         except WatchdogError:  # it has hung as well, which changes nothing about the first reason
             self._reset()
         come_to_rest(self.chip.plant)
-        return explain_stop(StopReason(reason), site, self._program, self._machine, problem)
+        fault = explain_stop(StopReason(reason), site, self._program, self._machine, problem)
+        return replace(fault, place=place or fault.place)
 
     def _reset(self) -> None:
         self.chip.reset_by_watchdog()

@@ -20,6 +20,7 @@ from plcc.runtime.engine import Engine, Stats
 from plcc.toolchain import Project
 
 if TYPE_CHECKING:
+    from plcc.runtime.arm import ArmEngine
     from plcc.runtime.axis import Axis
     from plcc.runtime.trace import Recorder
 
@@ -59,6 +60,15 @@ class Plc:
         from plcc.runtime.fast import FastEngine
 
         return FastEngine(self.program)
+
+    @property
+    def arm(self) -> ArmEngine:
+        """The engine, if it is the simulated chip."""
+        from plcc.runtime.arm import ArmEngine
+
+        if not isinstance(self.engine, ArmEngine):
+            raise error(Code.UNSUPPORTED, Place(), "this engine has no chip", 'use engine="arm"')
+        return self.engine
 
     @property
     def time(self) -> float:

@@ -51,6 +51,11 @@ class Function:
                 return True
         return False
 
+    @property
+    def callees(self) -> set[int]:
+        blocks = self.blocks(0, Data.SRAM).values()
+        return {call.callee for block in blocks for call in block.calls}
+
     def blocks(self, wait_states: int, data: Data) -> dict[int, Block]:
         """`data` is where accesses may go, other than those to the stack and to literals."""
         blocks: dict[int, Block] = {}

@@ -73,7 +73,9 @@ class Bounds:
                         weights[owners[address]][number] += cycles
                     for call in block.calls:
                         for owner, share in shares_of(callees[call.address]).items():
-                            weights[owners[call.address] if owner is None else owner][number] += share
+                            weights[owners[call.address] if owner is None else owner][number] += (
+                                share
+                            )
                 known[context] = {o: self._longest(context, w) for o, w in weights.items()}
             return known[context]
 
@@ -93,7 +95,7 @@ class Bounds:
         return self._cycles[context]
 
     def _longest(self, context: Context, weights: Mapping[int, float]) -> float:
-        return self._analysis(context).region.exits({context.function: 0}, weights)[EXIT]
+        return self._analysis(context).region.exits({context.function: 0}, weights).get(EXIT, 0)
 
     def _function(self, address: int) -> Function:
         if address not in self._functions:
@@ -136,7 +138,8 @@ class Bounds:
         self, context: Context, blocks: dict[int, Block], loop: Graph, doors: set[int], depth: int
     ) -> Limit:
         """The marks of the outermost source loop in it limit a loop of the machine code."""
-        origins, marked = self._origins, defaultdict(set)
+        origins = self._origins
+        marked: dict[Loop, set[tuple[int, int]]] = defaultdict(set)
         for number, successors in loop.items():
             mark = blocks[number].turn_mark
             position = origins.position(mark) if mark else None

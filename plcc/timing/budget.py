@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from functools import cached_property
 
 from plcc.backend.firmware import Firmware
 from plcc.backend.firmware.tables import AXIS_INPUTS, AXIS_OUTPUTS, tick_us
 from plcc.binary.program import Program
-from plcc.diagnostics import Code, Place, error
+from plcc.diagnostics import Code, Diagnostic, Place
 from plcc.machine import Machine
 from plcc.timing.bounds import Bounds
 from plcc.timing.origins import Origins
@@ -41,6 +42,7 @@ class Budget:
         self.origins = Origins(program, firmware)
         self.mhz = machine.clock_hz // 10**6
         wait_states = (self.mhz - 1) // MHZ_PER_WAIT_STATE
+        self.interpreted = "plc_interpret" in firmware.symbols
         self.estimated = wait_states > 0
         self._scan, self._tick = (
             Bounds(self.origins, wait_states, firmware.ram_bytes, loops)
@@ -62,7 +64,7 @@ class Budget:
     def places(self) -> dict[Place, float]:
         """What each rung or statement can take in a scan, with the library code that it calls."""
         shares = self._scan.shares(self.firmware.symbols["plc_scan"], self.origins.places)
-        return {place: cycles for place, cycles in shares.items() if place}
+        return {place: cycles for place, cycles in shares.items() if place and any(place)}
 
     @cached_property
     def tasks(self) -> dict[str, float]:
@@ -73,29 +75,34 @@ class Budget:
     def show(self, cycles: float) -> str:
         return f"{cycles:,.0f} cycles ({cycles / self.mhz:,.1f} us)"
 
-    def check(self) -> None:
-        """Refuse a bound that does not fit. Code with no bound is left to the firmware's check."""
+    def refusals(self) -> Iterator[Diagnostic]:
+        """A bound that does not fit. Code that has none is left to the firmware's own check."""
         board = self.machine.board
         on = f"on {board.name} at {self.mhz} MHz{' (estimated)' * self.estimated}"
-        faster = []
+        remedies = []
         if self.mhz < board.max_clock_mhz:
-            faster.append(f"raise clock_mhz in machine.toml to {board.max_clock_mhz}")
+            remedies.append(f"raise clock_mhz in machine.toml to {board.max_clock_mhz}")
         elif not self.estimated:
-            faster.append("use a faster board")
-        if self.tick_period < self.tick < math.inf:
+            remedies.append("use a faster board")
+        if self.program.axes and self.tick_period <= self.tick < math.inf:
             cause = f"the servo tick can take {self.show(self.tick)} {on}, and it comes every ms"
-            raise error(Code.TOO_SLOW, Place(), cause, ", or ".join([*faster, "use fewer axes"]))
-        if self.period < self.busy < math.inf:
-            period = f"{self.program.period_us / 1000:g} ms"
-            cause = f"a scan can take {self.show(self.busy)} {on}, and its period is {period}"
-            slowest = sorted(self.places, key=self.places.__getitem__, reverse=True)
-            shorten = f"shorten this part, which can take {self.show(self.places[slowest[0]])}"
-            remedy = ", or ".join([self._longer_period(), *faster, shorten])
-            raise error(Code.TOO_SLOW, slowest[0], cause, f"{remedy}; plcc timing lists them all")
+            remedy = ", or ".join([*remedies, "use fewer axes"])
+            yield Diagnostic(Code.TOO_SLOW, Place(), cause, remedy)
+        elif self.period < self.busy < math.inf:
+            cause = f"a scan with its ticks can take {self.show(self.busy)} {on}, "
+            cause += f"and its period is {self.program.period_us / 1000:g} ms"
+            slowest = max(self.places, key=self.places.__getitem__, default=Place())
+            if any(slowest):
+                cycles = self.show(self.places[slowest])
+                remedies.append(f"shorten this part, which can take {cycles}")
+            remedy = ", or ".join([self._longer_period(), *remedies])
+            yield Diagnostic(
+                Code.TOO_SLOW, slowest, cause, f"{remedy}; plcc timing shows each part"
+            )
 
     def _longer_period(self) -> str:
         if self.program.axes:
-            needed = self.scan_with_pins / max(self.tick_period - self.tick, 1)
+            needed = self.scan_with_pins / (self.tick_period - self.tick)
         else:
             needed = (self.scan_with_pins + self.tick) / self.mhz / 1000
         if len(self.program.tasks) > 1:  # they all run in the first scan, within their common tick

@@ -82,7 +82,10 @@ class _Section:
         count = _count(first, stride, *stay)
         if count is None:
             return None
-        involved = (*self.steps[test:branch][:3], *self.steps[self.expression_start(change) : change])
+        involved = (
+            *self.steps[test:branch][:3],
+            *self.steps[self.expression_start(change) : change],
+        )
         types = {step.other for step in involved if step.other.kind in Kind.INTEGER}
         last = first + stride * (count - self.leaves_on_wrap(change, end, stride))
         fits = all(type.holds(value) for type in types for value in (start, last))
@@ -156,7 +159,7 @@ class _Section:
         return True
 
     def leaves_on_wrap(self, change: int, end: int, stride: int) -> bool:
-        """Whether it is a FOR that ends when its counter wraps, as one up to a type's limit does."""
+        """Whether it is a FOR up to the limit of its type, which ends when its counter wraps."""
         start = self.expression_start(change)
         load, keep = self.steps[start], self.steps[start - 1]
         compare = load._replace(opcode=Opcode.GT if stride > 0 else Opcode.LT)

@@ -13,6 +13,7 @@ from plcc.backend.firmware.elf import FLASH_START, read_flash, read_symbols
 from plcc.binary.opcodes import Opcode
 from plcc.binary.program import Program
 from plcc.diagnostics import Place
+from plcc.il.code import ENTRIES
 
 Owner = TypeVar("Owner")
 
@@ -30,7 +31,7 @@ class AddressMap(Generic[Owner]):
 
 class Origins:
     def __init__(self, program: Program, firmware: Firmware) -> None:
-        self.program, self._elf = program, firmware.elf
+        self.program, self.symbols, self._elf = program, firmware.symbols, firmware.elf
         self.flash, symbols = read_flash(firmware.elf), read_symbols(firmware.elf)
         self.names = {symbol.address: symbol.name for symbol in symbols if symbol.is_function}
         self._functions = sorted(self.names)
@@ -70,13 +71,19 @@ class Origins:
 
     @cached_property
     def places(self) -> AddressMap[Place]:
-        """Each rung or statement of the user's. A merged instruction goes with the one before."""
-        users = [(s.start, s.end) for s in self.program.sections if not s.in_library]
+        """Each rung or statement of the user's, and an empty place for the entries' own code.
+
+        An instruction that LLVM merged from several goes with the one before it.
+        """
+        sections = self.program.sections
+        ends = [section.end for section in sections]
         starts: list[tuple[int, Place | None]] = []
         for address, line in self.rows:
-            if line:
-                own = any(start < line <= end for start, end in users)
-                starts.append((address, self.program.place(line - 1) if own else None))
+            number = bisect_right(ends, line - 1)
+            if line > 0 and not sections[number].in_library:
+                starts.append((address, self.program.place(line - 1)))
+            elif line:
+                starts.append((address, Place() if line > 0 and number < len(ENTRIES) else None))
         return AddressMap(starts)
 
     def tasks(self, scan: int) -> AddressMap[str]:

@@ -25,10 +25,8 @@ Limiter = Callable[[Graph, set[int], int], Limit]
 class Region:
     """A function, or a loop with its limited edges cut. Any cycle that is left is a loop within."""
 
-    def __init__(
-        self, graph: Graph, entries: set[int], limiter: Limiter, depth: int = 0
-    ) -> None:
-        edges, self._turns = limiter(graph, entries, depth - 1) if depth else ((), 0)
+    def __init__(self, graph: Graph, entries: set[int], limiter: Limiter, depth: int = 0) -> None:
+        edges, self._turns = limiter(graph, entries, depth - 1) if depth else Limit((), 0)
         self._restarts = {target for _, target in edges}
         # A cut edge leads out, to the one stand-in that this depth has.
         self._again = EXIT - depth - 1
@@ -50,9 +48,11 @@ class Region:
     def exits(self, arrivals: Costs, weights: Mapping[int, float]) -> Costs:
         """From the costs of arriving at blocks, the most that it can cost to leave by each way."""
         exits = self._once(arrivals, weights)
-        if self._again in exits:
+        if not self._turns:
+            exits.pop(self._again, None)
+        elif self._again in exits:
             later = self._once(dict.fromkeys(self._restarts, 0), weights)
-            turn, more = later.pop(self._again, 0), max(self._turns - 1, 0)
+            turn, more = later.pop(self._again, 0), self._turns - 1
             spent = exits.pop(self._again) + (turn and more and turn * more)
             for target, cost in (later or {EXIT: 0}).items():  # it counts even with no way out
                 _raise(exits, target, spent + cost)

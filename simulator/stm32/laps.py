@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from simulator.cortexm import LR, SRAM, Stop
+from simulator.cortexm import LR, NEVER, SRAM, Stop
 from simulator.cortexm.records import layout
 from simulator.cortexm.state import MAX_FLASH
 from simulator.jit import inline, jit
 from simulator.plant import Fault, any_has
 from simulator.stm32.chip import Stm32
+from simulator.stm32.log import LOG, LOG_LENGTH, after_step, before_step
 from simulator.stm32.loop import run
 
 SLICES_PER_SECOND = 1000  # how often the halt flag is looked at
-SLICES_PER_CALL = 2000  # then Python has a turn, so that Ctrl-C works
+SLICES_PER_CALL = LOG_LENGTH  # then Python has a turn, so that Ctrl-C works
 SPIN = b"\xfe\xe7"  # a branch to itself
 
 
@@ -50,13 +52,22 @@ class Laps:
         course.halt_flag = MAX_FLASH + halt_flag - SRAM
         self.course: Course = course
         self._chip = chip
-        self._arguments = (state, chip.state, chip.cpu.state, chip.plant)
+        self._log = np.zeros(1, LOG)
+        self._listener: Callable[[Any], object] | None = None
+        self._arguments = (state, self._log, chip.state, chip.cpu.state, chip.plant)
         self.run(0)  # compiles
+
+    def watch(self, listener: Callable[[Any], object]) -> None:
+        """From now on, give it arrays of the instructions that laps execute."""
+        self._log["on"], self._listener = True, listener
 
     def run(self, laps: int) -> bool:
         """Returns False if the firmware halted first."""
         while True:
             left, stop, halted = _run_laps(*self._arguments, laps)
+            if self._listener:
+                self._listener(self._log["rows"][0, : self._log["length"][0]].copy())
+                self._log["length"] = 0
             if left:
                 self._chip.raise_problem(stop)
                 if self.course.hang_due and not self.course.hung:
@@ -68,9 +79,11 @@ class Laps:
 
 
 @jit()
-def _run_laps(courses: Any, chips: Any, cores: Any, plant: Any, laps: int) -> tuple[int, int, bool]:
+def _run_laps(
+    courses: Any, logs: Any, chips: Any, cores: Any, plant: Any, laps: int
+) -> tuple[int, int, bool]:
     """Returns the laps left, why the core stopped, and whether the firmware has halted."""
-    course, chip, core = courses[0], chips[0], cores[0]
+    course, log, chip, core = courses[0], logs[0], chips[0], cores[0]
     stop = Stop.NONE.value
     for _ in range(SLICES_PER_CALL):
         if not laps or core.memory[course.halt_flag]:
@@ -79,7 +92,11 @@ def _run_laps(courses: Any, chips: Any, cores: Any, plant: Any, laps: int) -> tu
         if course.hang_due and not course.hung:
             break
         until_cycle = core.cycle + chip.clock_hz // SLICES_PER_SECOND
+        if log.on:
+            before_step(log, core)
         stop = run(chips, cores, plant, until_cycle, course.next_stop)
+        if log.on:
+            after_step(log, core)
         if chip.problem or stop >= Stop.UNDEFINED:
             break
         if stop != Stop.ADDRESS:
@@ -96,6 +113,7 @@ def _run_laps(courses: Any, chips: Any, cores: Any, plant: Any, laps: int) -> tu
             _add(course.cycles, core.thread_cycles)
             _add(course.instructions, core.thread_instructions)
             course.next_stop = course.start
+    core.until_instruction = NEVER
     return laps, stop, core.memory[course.halt_flag] != 0
 
 
