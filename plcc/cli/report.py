@@ -10,8 +10,6 @@ if TYPE_CHECKING:
     from plcc.runtime.profile import Profile, Tally
     from plcc.timing.budget import Budget
 
-_NAMED_AT_MOST = 3
-
 
 def summary(budget: Budget) -> str:
     program, machine, firmware = budget.program, budget.machine, budget.firmware
@@ -46,13 +44,19 @@ def summary(budget: Budget) -> str:
 def _why_unbounded(budget: Budget) -> str:
     if budget.interpreted:
         return "it is interpreted; plcc timing --interpreted measures it"
-    loops = _unbounded_loops(budget)
-    more = f"; and {len(loops) - _NAMED_AT_MOST} more" * (len(loops) > _NAMED_AT_MOST)
-    return f"no constant limits the loop {'; '.join(loops[:_NAMED_AT_MOST])}{more}"
+    first, *others = _unbounded_loops(budget)
+    return f"no constant limits {first}{f' (and {len(others)} more)' * bool(others)}"
 
 
 def _unbounded_loops(budget: Budget) -> list[str]:
-    return [f"at {at}" if at.file else f"in the library's {at.pou}" for at in budget.unbounded]
+    """A loop in the library is told by the user's code that leads to it."""
+    own = [at for at in budget.unbounded if at.file]
+    loops = [f"the loop at {at}" for at in own]
+    if library := ", ".join(at.pou for at in budget.unbounded if not at.file):
+        callers = [] if own else [at for at, most in budget.places.items() if most == math.inf]
+        loops += [f"the library's loops that run for {at}" for at in callers]
+        loops += [f"the library's loops in {library}"] * (not callers)
+    return loops or ["a call through a pointer"]
 
 
 def tables(budget: Budget, profile: Profile, interpreted: Tally | None) -> str:
@@ -75,7 +79,8 @@ def tables(budget: Budget, profile: Profile, interpreted: Tally | None) -> str:
     notes = [f"CPU load in {profile.scan.runs:,} simulated scans: {loads}"]
     if budget.estimated:
         notes.append("All figures are estimated: above 24 MHz the flash has wait states.")
-    notes += (f"No constant limits the loop {where}." for where in _unbounded_loops(budget))
+    if budget.busy == math.inf:
+        notes += (f"No constant limits {loop}." for loop in _unbounded_loops(budget))
     return "\n".join([*_table(rows, budget.mhz), "", *notes])
 
 

@@ -17,12 +17,11 @@ from plcc.timing.origins import AddressMap, Origins, Owner
 from plcc.timing.paths import EXIT, Graph, Limit, Region
 from simulator.thumb import Data
 
+LoopTurns = Mapping[str, tuple[int, ...]]
+
 # Code that is not compiled from words has no marks in its loops. For each function of it: how
-# often a loop can jump back, then one within that, and so on. These are zig's and divide.c's.
-ROUTINE_LOOPS = {
-    "__udivmoddi4": (2,),  # corrections of a quotient digit
-    "tiny_quotient": (54,),  # a turn for each bit of an LREAL's fraction, and for the rounding
-}
+# often a loop can jump back, then one within that, and so on. These are zig's.
+ROUTINE_LOOPS: LoopTurns = {"__udivmoddi4": (2,)}  # the corrections of a quotient digit
 _BLOCK_MOVES = ("memcpy", "memmove", "memset")
 _BYTES_A_TURN = 16
 _TAKES_SIZE = re.compile(r"(?:__aeabi_)?mem(cpy|move|set|clr)[48]?")
@@ -42,9 +41,7 @@ class _Analysis(NamedTuple):
 
 
 class Bounds:
-    def __init__(
-        self, origins: Origins, wait_states: int, ram: int, loops: Mapping[str, tuple[int, ...]]
-    ) -> None:
+    def __init__(self, origins: Origins, wait_states: int, ram: int, loops: LoopTurns) -> None:
         self._origins, self._wait_states, self._ram = origins, wait_states, ram
         self._known_loops = {**ROUTINE_LOOPS, **loops}
         self._functions: dict[int, Function] = {}

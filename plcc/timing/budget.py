@@ -7,11 +7,12 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from plcc.backend.firmware import Firmware
-from plcc.backend.firmware.tables import AXIS_INPUTS, AXIS_OUTPUTS, tick_us
+from plcc.backend.firmware.tables import MAX_SCAN_US, SERVO_TICK_US, table_rows, tick_us
 from plcc.binary.program import Program
 from plcc.diagnostics import Code, Diagnostic, Place
 from plcc.machine import Machine
-from plcc.timing.bounds import Bounds
+from plcc.machine.axis.model import PWM_HZ
+from plcc.timing.bounds import Bounds, LoopTurns
 from plcc.timing.origins import Origins
 from simulator.thumb import max_exception_cycles
 
@@ -19,19 +20,22 @@ MHZ_PER_WAIT_STATE = 24  # as in clock.c. Cycles were checked against silicon wi
 WAKE_CYCLES = 120  # more than scan_forever takes from its sleep to a scan, and back
 
 
-def _firmware_loops(program: Program, machine: Machine) -> dict[str, dict[str, tuple[int, ...]]]:
+def _firmware_loops(program: Program, machine: Machine) -> tuple[LoopTurns, LoopTurns]:
     """For the scan and the tick: the turns of each C function's loops, the outermost first."""
-    axes, wired = len(program.axes), machine.wired(program)
-    inputs = sum(address.startswith("%I") for address in wired)
-    return {
-        "scan_once": {"pins_read": (inputs,), "pins_write": (len(wired) - inputs,)},
-        "scan_tick": {
-            "pins_read": (axes * len(AXIS_INPUTS),),
-            "pins_write": (axes * len(AXIS_OUTPUTS),),
-            "timers_read_encoders": (axes,),
-            "timers_write_duties": (axes,),
-        },
+    tables = table_rows(program, machine)
+
+    def rows(*names: str) -> int:
+        return max(len(tables[name]) for name in names)
+
+    scan: LoopTurns = {"pins_read": (rows("scan_inputs"),), "pins_write": (rows("scan_outputs"),)}
+    tick: LoopTurns = {
+        "pins_read": (rows("axis_inputs"),),
+        "pins_write": (rows("axis_outputs"),),
+        "timers_read_encoders": (rows("captures", "encoders"),),
+        "pulses_write_duties": (rows("pwms"), PWM_HZ * SERVO_TICK_US // 10**6),
+        "pulses_send_steps": (rows("steppers"),),
     }
+    return scan, tick
 
 
 class Budget:
@@ -46,7 +50,7 @@ class Budget:
         self.estimated = wait_states > 0
         self._scan, self._tick = (
             Bounds(self.origins, wait_states, firmware.ram_bytes, loops)
-            for loops in _firmware_loops(program, machine).values()
+            for loops in _firmware_loops(program, machine)
         )
         symbols = firmware.symbols
         self.scan = self._scan.cycles(symbols["plc_scan"])
@@ -56,9 +60,10 @@ class Budget:
 
         self.tick_period = tick_us(program) * self.mhz
         # A period that is no whole number of ticks is sometimes cut short to one that is.
-        self._ticks = program.period_us // tick_us(program)
-        self.period = self._ticks * self.tick_period
-        self.busy = self.scan_with_pins + self._ticks * self.tick
+        ticks = program.period_us // tick_us(program)
+        self.period = ticks * self.tick_period
+        self.busy = self.scan_with_pins + ticks * self.tick
+        self._ticks_allowed = min(ticks, MAX_SCAN_US // SERVO_TICK_US) if program.axes else ticks
 
     @cached_property
     def places(self) -> dict[Place, float]:
@@ -79,6 +84,8 @@ class Budget:
         """A bound that does not fit. Code that has none is left to the firmware's own check."""
         board = self.machine.board
         on = f"on {board.name} at {self.mhz} MHz{' (estimated)' * self.estimated}"
+        allowed = self._ticks_allowed * self.tick_period
+        needed = self.scan_with_pins + self._ticks_allowed * self.tick
         remedies = []
         if self.mhz < board.max_clock_mhz:
             remedies.append(f"raise clock_mhz in machine.toml to {board.max_clock_mhz}")
@@ -88,9 +95,9 @@ class Budget:
             cause = f"the servo tick can take {self.show(self.tick)} {on}, and it comes every ms"
             remedy = ", or ".join([*remedies, "use fewer axes"])
             yield Diagnostic(Code.TOO_SLOW, Place(), cause, remedy)
-        elif self.period < self.busy < math.inf:
-            cause = f"a scan with its ticks can take {self.show(self.busy)} {on}, "
-            cause += f"and its period is {self.program.period_us / 1000:g} ms"
+        elif allowed < needed < math.inf:
+            cause = f"a scan with its ticks can take {self.show(needed)} {on}, "
+            cause += f"and must end within {allowed / self.mhz / 1000:g} ms"
             slowest = max(self.places, key=self.places.__getitem__, default=Place())
             if any(slowest):
                 cycles = self.show(self.places[slowest])
@@ -103,6 +110,8 @@ class Budget:
     def _longer_period(self) -> str:
         if self.program.axes:
             needed = self.scan_with_pins / (self.tick_period - self.tick)
+            if needed > MAX_SCAN_US // SERVO_TICK_US:
+                return "spread the work over several scans, as axes allow no longer one"
         else:
             needed = (self.scan_with_pins + self.tick) / self.mhz / 1000
         if len(self.program.tasks) > 1:  # they all run in the first scan, within their common tick

@@ -1,12 +1,14 @@
 """A bound on the stack that an image can use, from its machine code.
 
-A function's frame is at most the sum of all its pushes and subtractions from SP. Nothing recurses
-and nothing is called through a pointer, so the deepest chain of direct calls bounds the whole.
+A function's frame is at most the sum of all its pushes and subtractions from SP. Nothing recurses,
+and the only calls through a pointer are clang's, to an address among the caller's own literals.
+So the deepest chain of calls bounds the whole.
 """
 
 from __future__ import annotations
 
 import struct
+from bisect import bisect_right
 from collections.abc import Iterator
 from graphlib import TopologicalSorter
 from itertools import pairwise
@@ -27,10 +29,14 @@ def stack_depths(flash: bytes, symbols: list[Symbol]) -> dict[int, int]:
         if address in frames:
             function = address
         frames[function] += _bytes_pushed(instruction)
-        if (offset := _long_branch(instruction)) is not None:
+        if (offset := _branch(instruction)) is not None:
             target = address + 4 + offset
             if target in frames and target != function:
                 callees[function].add(target)
+    starts = sorted(frames)
+    for address, word in _literals(flash, symbols):
+        if word ^ 1 in frames and address > starts[0]:  # with the Thumb bit, and past the vectors
+            callees[starts[bisect_right(starts, address) - 1]].add(word ^ 1)
 
     depths: dict[int, int] = {}
     for function in TopologicalSorter(callees).static_order():
@@ -39,16 +45,27 @@ def stack_depths(flash: bytes, symbols: list[Symbol]) -> dict[int, int]:
     return depths
 
 
+def _runs(symbols: list[Symbol], kind: str) -> Iterator[tuple[int, int]]:
+    marks = sorted((s.address, s.name) for s in symbols if s.name.startswith(MARKS))
+    return ((start, end) for (start, mark), (end, _) in pairwise(marks) if mark.startswith(kind))
+
+
+def _literals(flash: bytes, symbols: list[Symbol]) -> Iterator[tuple[int, int]]:
+    """The words of data that lie between instructions, each with its address."""
+    code_end = next(symbol.address for symbol in symbols if symbol.name == "$end")
+    for start, end in _runs(symbols, "$d"):
+        for address in range(start + -start % 4, min(end, code_end) - 3, 4):
+            yield address, struct.unpack_from("<I", flash, address - FLASH_START)[0]
+
+
 def _instructions(flash: bytes, symbols: list[Symbol]) -> Iterator[tuple[int, int]]:
     """Each with its address, leaving out the data between them."""
-    marks = sorted((s.address, s.name) for s in symbols if s.name.startswith(MARKS))
-    for (address, mark), (end, _) in pairwise(marks):
-        if mark.startswith("$t"):
-            count = (end - address) // 2
-            halves = iter(struct.unpack_from(f"<{count}H", flash, address - FLASH_START))
-            for half in halves:
-                yield address, half << 16 | next(halves, 0) if half >= FIRST_WIDE else half
-                address += 4 if half >= FIRST_WIDE else 2
+    for address, end in _runs(symbols, "$t"):
+        count = (end - address) // 2
+        halves = iter(struct.unpack_from(f"<{count}H", flash, address - FLASH_START))
+        for half in halves:
+            yield address, half << 16 | next(halves, 0) if half >= FIRST_WIDE else half
+            address += 4 if half >= FIRST_WIDE else 2
 
 
 def _bytes_pushed(instruction: int) -> int:
@@ -74,8 +91,12 @@ def _bytes_pushed(instruction: int) -> int:
     return 0
 
 
-def _long_branch(instruction: int) -> int | None:
-    """The offset of a BL or B.W. Calls and tail calls between functions are always these."""
+def _branch(instruction: int) -> int | None:
+    """The offset of a BL, or of a B, which as a tail call may be short or conditional."""
+    if instruction >> 11 == 0xE000 >> 11:
+        return (instruction & 0x3FF) * 2 - (instruction & 0x400) * 2
+    if 0xD000 <= instruction < 0xDE00:
+        return (instruction & 0x7F) * 2 - (instruction & 0x80) * 2
     if instruction & 0xF800_8000 != 0xF000_8000:
         return None
     sign, j1, j2 = instruction >> 26 & 1, instruction >> 13 & 1, instruction >> 11 & 1

@@ -59,14 +59,18 @@ AXIS_INPUTS = {
 AXIS_OUTPUTS = {"direction": "Reverse", "enable": "Enable", "brake": "BrakeOpen"}
 
 
-def table_script(program: Program, machine: Machine) -> str:
+def table_rows(program: Program, machine: Machine) -> dict[str, list[Row]]:
     tables: dict[str, list[Row]] = defaultdict(list, settings=[_settings(program, machine)])
     for address, pin in machine.wired(program).items():
         name = "scan_inputs" if address.startswith("%I") else "scan_outputs"
         tables[name].append((*_pin(pin), _cell(program, address)))
     for axis in program.axes:
         _add_axis(tables, axis, program, machine)
+    return tables
 
+
+def table_script(program: Program, machine: Machine) -> str:
+    tables = table_rows(program, machine)
     lines = [f"patterns_size = ABSOLUTE({len(_pwm_timers(machine)) * PATTERN_BYTES});"]
     for name in ("settings", *TABLES):
         rows = (" ".join(f"LONG({word})" for word in row) for row in tables[name])
