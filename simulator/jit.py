@@ -92,6 +92,19 @@ def _call(_typing: Any, address: Any, *arguments: Any) -> Any:
 call: Callable[..., int] = intrinsic(_call)
 
 
+def _as_integers(_typing: Any, record: Any) -> Any:
+    pointer = numba.types.CPointer(numba.int64)
+
+    def generate(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        return builder.bitcast(values[0], context.get_value_type(pointer))
+
+    return pointer(record), generate
+
+
+# as_integers(record), in jitted code: its memory as 64-bit integers, with no check of the index.
+as_integers: Callable[[object], list[int]] = intrinsic(_as_integers)
+
+
 class _FirstCompilation(event.Listener):  # type: ignore[misc]
     def __init__(self, action: Callable[[], object]) -> None:
         self._waiting = [action]

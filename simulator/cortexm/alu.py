@@ -105,6 +105,7 @@ def multiply_or_divide(core: Core, inst: Instruction, sets_flags: bool) -> None:
             result = -result
         if y == 0 and core.configuration & TRAP_DIVISION:
             fail(core, Stop.DIVISION_BY_ZERO, core.current)
+            return
     elif op == Op.MULL or op == Op.MLAL:
         result = x * y + (r[inst.a] << 32 | r[inst.d] if op == Op.MLAL else 0)
         r[inst.a] = result >> 32 & WORD

@@ -12,6 +12,7 @@ import numba
 import numpy as np
 
 from simulator.cortexm import loop
+from simulator.cortexm.faults import FAULTS, locks_up, record_fault
 from simulator.cortexm.state import (
     CORE,
     FLASH,
@@ -31,22 +32,6 @@ from simulator.jit import c_function
 from simulator.thumb.bits import WORD
 from simulator.thumb.instruction import LR, SP
 
-_CAUSES = {
-    Stop.UNDEFINED: "undefined or unpredictable instruction",
-    Stop.BREAKPOINT: "breakpoint",
-    Stop.BAD_FETCH: "jump to {:#010x}, where there is no memory",
-    Stop.BAD_READ: "read of {:#010x}, where there is no memory",
-    Stop.BAD_WRITE: "write to {:#010x}, where there is no RAM",
-    Stop.UNALIGNED: "unaligned access to {:#010x}",
-    Stop.ARM_STATE: "jump to {:#010x}, which lacks the Thumb bit",
-    Stop.DIVISION_BY_ZERO: "division by zero",
-    Stop.BAD_STACK: "exception frame at {:#010x}, where there is no RAM",
-    Stop.BAD_RETURN: "return by {:#010x} does not fit the stacked frame",
-    Stop.MASKED_SVC: "SVC at a priority that masks it",
-    Stop.NOT_MODELLED: "use of {:#010x} in a way that is not modelled",
-    Stop.RESET_REQUEST: "the program asked for a reset",
-    Stop.ENDLESS_SLEEP: "sleep that nothing will end",
-}
 _NUMBERED = {f"r{number}": number for number in range(13)} | {"sp": SP, "lr": LR}
 _RUN = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_void_p, ctypes.c_int64, ctypes.c_int64)
 
@@ -62,8 +47,9 @@ def _compiled_loop() -> Any:
 
 def _recover(core: Any) -> None:
     """Forget any error, sleep or unfinished access."""
-    for field in ("error", "sleeping", "posted", "served", "bus_busy", "exception_return"):
+    for field in ("error", "sleeping", "posted", "served", "bus_busy", "exception_return", "heard"):
         core[field] = 0
+    core["moved"] = True
 
 
 class Registers(Mapping[str, int]):
@@ -91,7 +77,8 @@ class Registers(Mapping[str, int]):
             core["flags"], core["saturated"] = value >> 28, value >> 27 & 1
         elif name == "pc":
             core["pc"] = core["current"] = value & ~1
-            core["it_state"], core["pipeline"]["stale"] = 0, True
+            for field in ("it_state", "current_it", "continuation", "way_back"):
+                core[field] = 0
             _recover(core)
         else:
             core["r"][_NUMBERED[name]] = value & ~3 if name == "sp" else value
@@ -145,9 +132,20 @@ class CortexM3:
             self._core["error"], self._core["error_address"] = Stop.ARM_STATE, start
 
     def enter_handler(self, number: int) -> None:
-        """Let a stopped core go on into its HARD_FAULT or NMI handler, as silicon would."""
+        """Pend an exception such as NMI, and let a stopped core go on into its handler."""
         _recover(self._core)
         self._core["pending"][number] = True
+
+    def take_fault(self) -> None:
+        """After a `CoreError`, go on as silicon would: into the fault's handler, or HardFault's.
+
+        If neither may run, the core locks up: it stays stopped, with the same error.
+        """
+        if not self._core["error"] or locks_up(self.core):
+            return
+        undefined = self._core["error"] == Stop.UNDEFINED
+        start = self.read(int(self._core["current"]), 2) if undefined else b""
+        self.enter_handler(record_fault(self.core, int.from_bytes(start, "little")))
 
     @property
     def cycles(self) -> int:
@@ -179,6 +177,7 @@ class CortexM3:
         self._core["memory"][start:end] = np.frombuffer(data, np.uint8)
         if start < MAX_FLASH:  # an instruction that begins just before may reach into it
             self._core["decoded"]["length"][max(start // 2 - 1, 0) : (end + 1) // 2] = 0
+            self._core["memo"]["stale"] = True
 
     def run(self, until: int | None = None, max_cycles: int | None = None) -> Stop:
         """Run until the instruction at `until` is next, or for `max_cycles`, and say which.
@@ -202,5 +201,5 @@ class CortexM3:
     def error(self) -> CoreError:
         """The error that stopped the core, in words."""
         core = self._core
-        cause = _CAUSES[Stop(core["error"])].format(core["error_address"])
+        cause = FAULTS[Stop(core["error"])].cause.format(core["error_address"])
         return CoreError(f"{cause} (pc {core['current']:#010x}, cycle {self.cycles})")

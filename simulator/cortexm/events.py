@@ -10,24 +10,23 @@ from simulator.cortexm.exceptions import (
     preempts,
     push_frame,
 )
+from simulator.cortexm.memo import divert
 from simulator.cortexm.memory import widen
-from simulator.cortexm.pipeline import REFILL_CYCLES, divert
+from simulator.cortexm.pipeline import REFILL_CYCLES
 from simulator.cortexm.state import (
     NEVER,
-    PERIPHERALS,
-    PERIPHERALS_END,
     SYSTEM,
     SYSTICK,
     Core,
     Stop,
     Transfer,
     fail,
+    rewind,
 )
 from simulator.cortexm.system import access_system
 from simulator.cortexm.systick import INTERRUPT, next_zero, update_systick
 from simulator.jit import inline, inner
-from simulator.thumb.bounds import ENTRY_CYCLES, RETURN_CYCLES, TAIL_CHAIN_CYCLES
-from simulator.thumb.instruction import LR
+from simulator.thumb.bounds import ENTRY_CYCLES, RETURN_CYCLES, SIGNAL_CYCLES, TAIL_CHAIN_CYCLES
 
 
 @inline
@@ -56,11 +55,7 @@ def _serve_transfers(core: Core) -> Stop:
     while core.served < core.posted and not core.error:
         transfer = core.transfers[core.served]
         address, reads = transfer.address, transfer.register >= 0
-        if address < PERIPHERALS or PERIPHERALS_END <= address < SYSTEM:
-            fail(core, Stop.BAD_READ if reads else Stop.BAD_WRITE, address)
-        elif address & transfer.size - 1:
-            fail(core, Stop.UNALIGNED, address)
-        elif address >= SYSTEM:
+        if address >= SYSTEM:
             if not access_system(core, transfer) and core.on_board:
                 fail(core, Stop.NOT_MODELLED, address)
         elif core.on_board:
@@ -76,30 +71,37 @@ def _serve_transfers(core: Core) -> Stop:
 @inline
 def _switch_context(core: Core) -> bool:
     """Enter, leave or chain a handler if it is time to. True if the program counter has moved."""
-    way_back, core.exception_return = core.exception_return, 0
-    if way_back:
+    if core.exception_return:
         leave_handler(core)
-    number = most_urgent(core)
+    number = most_urgent(core) if core.cycle >= core.heard or core.way_back else 0
     if number and core.sleeping and preempts(core, number, 0):
         core.sleeping = False
     if number and preempts(core, number, core.primask):
-        if way_back:
-            core.r[LR] = way_back
-        else:
+        cycles = (TAIL_CHAIN_CYCLES if core.way_back else ENTRY_CYCLES) + core.wait_states
+        if not core.way_back:
             push_frame(core, number)
         if not core.error:
             enter_handler(core, number)
-        cycles = (TAIL_CHAIN_CYCLES if way_back else ENTRY_CYCLES) + core.wait_states
-    elif way_back:
-        pop_frame(core, way_back)
+    elif core.way_back:
+        pop_frame(core)
         cycles = RETURN_CYCLES
-    elif core.pipeline.stale:
+    elif core.moved:
         cycles = REFILL_CYCLES
     else:
         return False
-    core.pipeline.stale = False
+    core.moved = False
     divert(core, cycles)
     return True
+
+
+@inline
+def _preemption(core: Core, tick: int) -> int:
+    """The cycle at which an interrupt is known to be taken, unless the code prevents it."""
+    if core.heard > core.cycle and most_urgent(core):
+        number, cycle = most_urgent(core), core.heard
+    else:
+        number, cycle = SYSTICK, tick + SIGNAL_CYCLES
+    return cycle if cycle < NEVER and preempts(core, number, core.primask) else NEVER
 
 
 @inner
@@ -118,15 +120,17 @@ def attend(core: Core, until_cycle: int) -> int:
         if core.cycle >= until_cycle:
             return Stop.CYCLE.value
         tick = next_zero(core.systick) if core.systick.control & INTERRUPT else NEVER
-        deadline = min(until_cycle, tick)
+        deadline = min(until_cycle, tick, core.heard if core.heard > core.cycle else NEVER)
         if not _switch_context(core):
             if not core.sleeping:
+                core.preemption = _preemption(core, tick)
                 core.next_event = deadline if core.until_instruction == NEVER else 0
                 return Stop.NONE.value
-            if deadline == NEVER or (core.pending[SYSTICK] and until_cycle == NEVER):
+            ignores_ticks = core.pending[SYSTICK] and deadline == tick
+            if deadline == NEVER or (ignores_ticks and until_cycle == NEVER):
                 fail(core, Stop.ENDLESS_SLEEP, core.current)
             else:
                 core.cycle = deadline
         count_thread_time(core, False)
-    core.pc = core.current
+    rewind(core)
     return core.error

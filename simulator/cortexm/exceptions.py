@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from simulator.cortexm.memory import UNMAPPED, peek, poke, readable_offset, sram_offset
-from simulator.cortexm.state import EXCEPTIONS, HARD_FAULT, NMI, SVCALL, Core, Stop, fail
+from simulator.cortexm.state import EXCEPTIONS, NMI, SVCALL, USAGE_FAULT, Core, Stop, fail
 from simulator.jit import inline, inner
 from simulator.thumb.bits import WORD
 from simulator.thumb.instruction import LR, PC, SP
 
 PRIORITY_BITS = 0xF0  # an STM32F1 implements four
 ALIGN_STACK = 1 << 9  # CCR.STKALIGN, and the bit of a stacked xPSR that records the padding
+STACKING_ERROR = 1 << 12  # in CFSR
 RETURN_TO_HANDLER, RETURN_TO_MAIN, RETURN_TO_PROCESS = 0xFFFF_FFF1, 0xFFFF_FFF9, 0xFFFF_FFFD
 
 _THREAD_PRIORITY = 256
@@ -48,8 +49,9 @@ def preempts(core: Core, number: int, primask: int) -> bool:
 
 @inline
 def call_supervisor(core: Core) -> None:
-    core.pending[SVCALL] = True
-    if not preempts(core, SVCALL, core.primask):
+    if preempts(core, SVCALL, core.primask):
+        core.pending[SVCALL], core.heard = True, 0
+    else:
         fail(core, Stop.MASKED_SVC, core.current)
 
 
@@ -109,7 +111,7 @@ def write_special(core: Core, register: int, value: int) -> None:
 
 @inner
 def push_frame(core: Core, number: int) -> None:
-    """Save the running code's registers, and leave the way back in LR."""
+    """Save the running code's registers, and note the way back."""
     r = core.r
     padding = r[SP] & 4 if core.configuration & ALIGN_STACK else 0
     top = r[SP] - padding - 32 & WORD
@@ -118,13 +120,16 @@ def push_frame(core: Core, number: int) -> None:
         r[PC] = core.pc
         for slot in range(len(_FRAME)):
             poke(core, frame + 4 * slot, 4, r[_FRAME[slot]])
-        status = core.flags << 28 | core.saturated << 27 | _THUMB | padding << 7 | core.exception
-        poke(core, frame + 28, 4, status | (core.it_state & 3) << 25 | core.it_state >> 2 << 10)
-    elif number > HARD_FAULT:  # the two most urgent handlers run even without a stack
-        fail(core, Stop.BAD_STACK, top)
+        status = core.flags << 28 | core.saturated << 27 | padding << 7 | core.exception
+        status |= (core.it_state & 3) << 25 | core.it_state >> 2 << 10 | core.continuation << 12
+        poke(core, frame + 28, 4, status if core.arm_state else status | _THUMB)
+    elif number > USAGE_FAULT:  # the handlers of faults and NMI run even without a stack
+        fail(core, Stop.BAD_PUSH, top)
+    else:
+        core.fault_status |= STACKING_ERROR
     r[SP] = top
     to_thread = RETURN_TO_PROCESS if core.control else RETURN_TO_MAIN
-    r[LR] = RETURN_TO_HANDLER if core.exception else to_thread
+    core.way_back = RETURN_TO_HANDLER if core.exception else to_thread
     _select_stack(core, 0)
 
 
@@ -133,18 +138,19 @@ def enter_handler(core: Core, number: int) -> None:
     vector = core.vector_table + 4 * number
     offset = readable_offset(core, vector, 4)
     if offset == UNMAPPED:
-        fail(core, Stop.BAD_READ, vector)
+        fail(core, Stop.BAD_VECTOR, vector)
         return
     handler = peek(core, offset, 4)
     if not handler & 1:
         fail(core, Stop.ARM_STATE, handler)
-        return
     core.pending[number], core.active[number] = False, True
     core.exception, core.pc, core.it_state, core.exclusive = number, handler & ~1, 0, False
+    core.r[LR], core.way_back, core.continuation, core.arm_state = core.way_back, 0, 0, False
 
 
 @inline
 def leave_handler(core: Core) -> None:
+    core.way_back, core.exception_return = core.exception_return, 0
     core.active[core.exception] = False
     core.exclusive, core.event = False, True
     if core.exception != NMI:
@@ -152,12 +158,12 @@ def leave_handler(core: Core) -> None:
 
 
 @inner
-def pop_frame(core: Core, way_back: int) -> None:
-    r = core.r
-    _select_stack(core, _PROCESS_STACK if way_back == RETURN_TO_PROCESS else 0)
-    frame = sram_offset(core, r[SP], 32)
+def pop_frame(core: Core) -> None:
+    r, way_back = core.r, core.way_back
+    top = core.other_sp if way_back == RETURN_TO_PROCESS else r[SP]
+    frame = sram_offset(core, top, 32)
     if frame == UNMAPPED:
-        fail(core, Stop.BAD_STACK, r[SP])
+        fail(core, Stop.BAD_POP, top)
         return
     status = peek(core, frame + 28, 4)
     resumed = status & 0x1FF
@@ -165,12 +171,16 @@ def pop_frame(core: Core, way_back: int) -> None:
         valid = resumed < EXCEPTIONS and core.active[resumed]
     else:
         valid = resumed == 0 and way_back | 4 == RETURN_TO_PROCESS
-    if not (valid and status & _THUMB):
+    if not valid:
         fail(core, Stop.BAD_RETURN, way_back)
         return
+    _select_stack(core, _PROCESS_STACK if way_back == RETURN_TO_PROCESS else 0)
     for slot in range(len(_FRAME)):
         r[_FRAME[slot]] = peek(core, frame + 4 * slot, 4)
     r[SP] += 36 if status & core.configuration & ALIGN_STACK else 32
     _set_flags(core, status)
-    core.pc, core.exception = r[PC] & ~1, resumed
-    core.it_state = status >> 25 & 3 | status >> 8 & 0xFC
+    core.pc, core.exception, core.way_back = r[PC] & ~1, resumed, 0
+    state = status >> 25 & 3 | status >> 8 & 0xFC
+    core.it_state, core.continuation = (state, 0) if state & 15 else (0, state >> 4)
+    if not status & _THUMB:
+        fail(core, Stop.ARM_STATE, core.pc)

@@ -13,7 +13,7 @@ from simulator.cortexm.memory import load, store
 from simulator.cortexm.state import Core, Stop, fail
 from simulator.jit import inline, inner
 from simulator.thumb.bits import WORD
-from simulator.thumb.instruction import ALWAYS, PC, Instruction, Op
+from simulator.thumb.instruction import ALWAYS, DISCARD, PC, Instruction, Op
 
 
 def _holds(condition: int, flags: int) -> bool:
@@ -54,43 +54,71 @@ def data_address(core: Core, inst: Instruction) -> int:
 
 
 @inner
-def _access_several(core: Core, inst: Instruction, address: int) -> None:
-    loads = inst.op == Op.LOAD_DUAL or inst.op == Op.LOAD_MULTIPLE
-    register = -1
-    for offset in range(0, inst.size, 4):
-        if inst.op <= Op.STORE_DUAL:
-            register = inst.a if offset else inst.d
-        else:
-            register += 1
-            while not inst.registers >> register & 1:
-                register += 1
-        if loads:
-            load(core, register, address + offset & WORD, 4, False)
-        else:
-            store(core, core.r[register], address + offset & WORD, 4)
+def transfer_list(core: Core, inst: Instruction, limit: int) -> None:
+    """An LDM or STM, from where it was suspended. It is suspended after `limit` transfers."""
+    r, base, first = core.r, core.r[inst.n], core.continuation
+    # A push claims its stack at once, so that an exception frame lands below it.
+    claims = inst.writeback and not inst.post_index
+    address = lowest = base if first and claims else data_address(core, inst)
+    core.continuation = 0
+    if address & 3:
+        fail(core, Stop.UNALIGNED, address)
+    for register in range(16):
+        if not inst.registers >> register & 1 or core.error:
+            continue
+        if register >= first:
+            if not limit:
+                core.continuation = register
+                break
+            if inst.op == Op.LOAD_MULTIPLE:
+                load(core, register, address, 4, False)
+            else:
+                store(core, r[register], address, 4)
+            limit -= 1
+        address = address + 4 & WORD
+    if core.error:
+        r[inst.n] = base
+    elif claims or (inst.writeback and not core.continuation):
+        r[inst.n] = lowest if claims else address
+
+
+@inner
+def _access_rarely(core: Core, inst: Instruction, address: int) -> None:
+    r, op, size, base = core.r, inst.op, min(inst.size, 4), core.r[inst.n]
+    if op != Op.TABLE_BRANCH and address & size - 1:
+        fail(core, Stop.UNALIGNED, address)
+    elif op == Op.STORE_EXCLUSIVE:
+        if core.exclusive:
+            store(core, r[inst.d], address, size)
+        r[inst.a], core.exclusive = 0 if core.exclusive else 1, False
+    elif op == Op.STORE_DUAL:
+        for slot, register in enumerate((inst.d, inst.a)):
+            store(core, r[register], address + 4 * slot & WORD, size)
+    else:
+        registers = (inst.d, inst.a)
+        for slot in range(2 if op == Op.LOAD_DUAL else 1):
+            load(core, registers[slot], address + 4 * slot & WORD, size, False)
+        if op == Op.TABLE_BRANCH:
+            if core.posted:  # the table is in a peripheral
+                fail(core, Stop.NOT_MODELLED, address)
+            r[PC] = core.current + 4 + 2 * r[DISCARD] | 1
+        elif op == Op.LOAD_EXCLUSIVE:
+            core.exclusive = True
+    if core.error:
+        r[inst.n] = base
 
 
 @inline
 def _access_memory(core: Core, inst: Instruction) -> None:
-    r, op, size = core.r, inst.op, inst.size
     address, new_base = data_address(core, inst), _offset_address(core, inst)
-    if op >= Op.LOAD_EXCLUSIVE and op != Op.TABLE_BRANCH and address & min(size, 4) - 1:
-        fail(core, Stop.UNALIGNED, address)
-    elif op >= Op.LOAD_DUAL:
-        _access_several(core, inst, address)
-    elif op == Op.STORE or op == Op.STORE_EXCLUSIVE:
-        if op == Op.STORE or core.exclusive:
-            store(core, r[inst.d], address, size)
-        if op == Op.STORE_EXCLUSIVE:
-            r[inst.a], core.exclusive = 0 if core.exclusive else 1, False
+    if inst.op == Op.LOAD:
+        load(core, inst.d, address, inst.size, inst.signed)
+    elif inst.op == Op.STORE:
+        store(core, core.r[inst.d], address, inst.size)
     else:
-        load(core, PC if op == Op.TABLE_BRANCH else inst.d, address, size, inst.signed)
-        if op == Op.TABLE_BRANCH:
-            r[PC] = core.current + 4 + 2 * r[PC] | 1
-        elif op == Op.LOAD_EXCLUSIVE:
-            core.exclusive = True
-    if inst.writeback:
-        r[inst.n] = new_base
+        _access_rarely(core, inst, address)
+    if inst.writeback and not core.error:
+        core.r[inst.n] = new_base
 
 
 @inner
@@ -130,8 +158,10 @@ def execute(core: Core, inst: Instruction, in_it_block: bool) -> None:
         rearrange_bits(core, inst)
     elif op <= Op.DIV:
         multiply_or_divide(core, inst, sets_flags)
-    elif op <= Op.STORE_MULTIPLE:
+    elif op <= Op.STORE_DUAL:
         _access_memory(core, inst)
+    elif op <= Op.STORE_MULTIPLE:
+        transfer_list(core, inst, inst.size >> 2)
     elif op <= Op.ISB:
         r[PC] = r[inst.m] if op == Op.BX else r[PC] + inst.imm & WORD | 1
         r[inst.d] = core.current + inst.length | 1

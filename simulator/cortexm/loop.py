@@ -1,4 +1,4 @@
-"""The run loop: decode, time and execute one instruction after another."""
+"""The run loop: decode, execute and time one instruction after another."""
 
 from __future__ import annotations
 
@@ -8,12 +8,23 @@ import numpy as np
 
 from simulator.cortexm.events import attend, count_thread_time
 from simulator.cortexm.execute import advance_it, condition_passes, execute
+from simulator.cortexm.memo import cycles_of, refresh
 from simulator.cortexm.memory import UNMAPPED, flash_offset, peek, readable_offset
-from simulator.cortexm.pipeline import branch, issue
+from simulator.cortexm.outcome import (
+    BRANCHES,
+    DONE,
+    IN_IT_BLOCK,
+    NEXT_SHIFT,
+    PASSES,
+    access_outcome,
+    arithmetic_outcome,
+)
+from simulator.cortexm.preemption import cut_short, is_overtaken
 from simulator.cortexm.records import layout
 from simulator.cortexm.state import EXCEPTIONS, IRQ0, MAX_FLASH, Core, Stop, fail
 from simulator.jit import call, inline, inline_all, inner
 from simulator.thumb import bits, decode
+from simulator.thumb.bounds import SIGNAL_CYCLES
 from simulator.thumb.instruction import PC, SP, Instruction, Op
 
 _EXCEPTION_RETURNS = 0xF000_0000
@@ -39,36 +50,53 @@ def _decode_next(core: Core, inst: Instruction) -> bool:
 
 
 @inline
-def _take_branch(core: Core, inst: Instruction) -> None:
+def _take_branch(core: Core, inst: Instruction) -> bool:
     target = core.r[PC]
     if target >= _EXCEPTION_RETURNS and core.exception and inst.op > Op.EOR:
         core.exception_return, core.next_event = target, 0
     elif target & 1:
         core.pc = target - 1
-        branch(core, inst)
+        return True
     else:
         fail(core, Stop.ARM_STATE, target)
+    return False
+
+
+@inline
+def _carry_out(core: Core, inst: Instruction, in_it_block: bool) -> int:
+    """Execute an instruction whose condition holds, and return its outcome."""
+    outcome = 0
+    if inst.addressing or Op.MLA <= inst.op <= Op.DIV:
+        outcome = access_outcome(core, inst) if inst.addressing else arithmetic_outcome(core, inst)
+        if is_overtaken(core, inst, outcome):
+            return cut_short(core, inst, outcome)
+    execute(core, inst, in_it_block)
+    if inst.writes >> SP:
+        core.r[SP] &= ~3
+        if inst.writes >> PC and not core.error and _take_branch(core, inst):
+            return outcome | BRANCHES
+    return outcome
 
 
 @inline
 def _run_instruction(core: Core, inst: Instruction) -> None:
-    core.current = core.pc
+    core.current, core.current_it = core.pc, core.it_state
     core.r[PC] = core.pc + 4
     passes, in_it_block = condition_passes(core, inst), core.it_state != 0
-    issue(core, inst, passes)
     core.pc += inst.length
     core.instructions += 1
+    outcome = DONE
     if in_it_block:
         advance_it(core)
+        outcome |= IN_IT_BLOCK
     if passes:
-        execute(core, inst, in_it_block)
-        core.r[SP] &= ~3
-        if inst.writes >> PC:
-            _take_branch(core, inst)
+        outcome |= PASSES | _carry_out(core, inst, in_it_block)
+    core.cycle += cycles_of(core.memo, inst, core.pc << NEXT_SHIFT | outcome)
 
 
 def run(core: Core, until_cycle: int, until_address: int) -> int:
     """Compiled once as a C function, whose address is in `core.entry`."""
+    refresh(core)
     core.next_event = 0
     while True:
         if core.cycle >= core.next_event:
@@ -94,6 +122,6 @@ def resume(core: Core, until_cycle: int, until_address: int) -> int:
 def pend_interrupt(core: Core, irq: int) -> None:
     """Pend external interrupt `irq`, as a pulse on its line does."""
     if 0 <= irq < EXCEPTIONS - IRQ0:
-        core.pending[IRQ0 + irq] = True
+        core.pending[IRQ0 + irq], core.heard = True, core.cycle + SIGNAL_CYCLES
     else:
         fail(core, Stop.NOT_MODELLED, irq)

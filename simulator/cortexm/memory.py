@@ -2,7 +2,17 @@
 
 from __future__ import annotations
 
-from simulator.cortexm.state import FLASH, MAX_FLASH, SRAM, Core, Stop, fail
+from simulator.cortexm.state import (
+    FLASH,
+    MAX_FLASH,
+    PERIPHERALS,
+    PERIPHERALS_END,
+    SRAM,
+    SYSTEM,
+    Core,
+    Stop,
+    fail,
+)
 from simulator.jit import inline, inner
 from simulator.thumb.bits import WORD, sign_extend
 from simulator.thumb.instruction import PC
@@ -56,13 +66,18 @@ def widen(value: int, size: int, signed: bool) -> int:
 
 @inner
 def _post(core: Core, address: int, size: int, value: int, register: int, signed: bool) -> None:
-    transfer = core.transfers[core.posted]
-    transfer.address, transfer.size, transfer.value = address, size, value
-    transfer.register, transfer.signed = register, signed
-    core.posted += 1
-    core.next_event = 0
-    if register == PC:
-        fail(core, Stop.BAD_READ, address)
+    if address < PERIPHERALS or PERIPHERALS_END <= address < SYSTEM:
+        fail(core, Stop.BAD_READ if register >= 0 else Stop.BAD_WRITE, address)
+    elif address & size - 1:
+        fail(core, Stop.UNALIGNED, address)
+    elif register == PC:
+        fail(core, Stop.NOT_MODELLED, address)
+    else:
+        transfer = core.transfers[core.posted]
+        transfer.address, transfer.size, transfer.value = address, size, value
+        transfer.register, transfer.signed = register, signed
+        core.posted += 1
+        core.next_event = 0
 
 
 @inline

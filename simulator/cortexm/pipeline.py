@@ -1,27 +1,24 @@
 """When instructions run: the three stages fetch, decode and execute, as timestamps.
 
 Each instruction is decoded once its words have arrived and the one before has started, and starts
-once it is decoded and the one before has ended. `core.cycle` is the cycle at which that one ends.
-This module reads registers and changes none. docs/simulator.md gives the rules as a table.
+once it is decoded and the one before has ended. Cycles count from that end. These rules see only
+the instruction and its outcome. docs/simulator.md gives them as a table.
 """
 
 from __future__ import annotations
 
-from simulator.cortexm.execute import data_address
-from simulator.cortexm.fetch import LATENCY, arrival, occupy_bus, request_next, restart
-from simulator.cortexm.latency import divide_cycles, long_multiply_cycles
-from simulator.cortexm.state import FLASH, PERIPHERALS, Core, Pipeline
-from simulator.jit import inline
+from simulator.cortexm import fetch
+from simulator.cortexm.outcome import BRANCHES, BUS, IN_IT_BLOCK, NEXT_SHIFT, PASSES, WORK
+from simulator.cortexm.state import PERIPHERALS, SRAM, SYSTEM, Pipeline
+from simulator.jit import inline, inner
 from simulator.thumb.bits import bit_length
 from simulator.thumb.bounds import BRIDGE_CYCLES
-from simulator.thumb.instruction import ALWAYS, LR, PC, SP, ZERO, Instruction, Op
+from simulator.thumb.instruction import ALWAYS, LR, PC, ZERO, Instruction, Op
 
-REFILL_CYCLES = LATENCY + 1  # from the request of a branch's target until it executes
+REFILL_CYCLES = fetch.LATENCY + 1  # from the request of a branch's target until it executes
 
 # What an instruction shares its last cycle with.
 _NOTHING, _NOP, _ACCESS, _ACCUMULATE = range(4)
-
-_BUS_SHIFT = 29  # each 512 MB of the address map is on a bus of its own
 
 
 @inline
@@ -47,36 +44,37 @@ def _forwards_target(pipe: Pipeline, inst: Instruction) -> bool:
 
 
 @inline
-def _time_access(core: Core, inst: Instruction, start: int) -> int:
-    """The cycle at which a load or store ends: an address cycle, then one for each transfer."""
-    pipe, op = core.pipeline, inst.op
-    address = data_address(core, inst)
-    bus = address >> _BUS_SHIFT
-    stores = op == Op.STORE or op == Op.STORE_DUAL or op == Op.STORE_MULTIPLE
+def _use_bus(pipe: Pipeline, bus: int, start: int, transfers: int, stores: bool) -> None:
+    """An address cycle, then a data cycle for each transfer."""
+    waits = 0
     if start < pipe.data_free:
-        # Only a store may follow a buffered store on its heels, and only without writeback.
-        behind_store = pipe.op == Op.STORE and (not stores or pipe.writes != 0)
-        start += bus != pipe.bus or behind_store
-    if op >= Op.LOAD_DUAL:
-        transfers = inst.size >> 2
-    elif address & inst.size - 1:
-        transfers = 3 if inst.size == 4 and address & 1 else 2
-    else:
-        transfers = 1
-    if bus == FLASH >> _BUS_SHIFT:
-        transfers *= 1 + core.wait_states
-    elif bus == PERIPHERALS >> _BUS_SHIFT and not stores:
-        transfers *= 1 + BRIDGE_CYCLES
-    if bus == core.pc >> _BUS_SHIFT:
-        occupy_bus(pipe.fetch, start, transfers)
-    pipe.bus, pipe.data_free = bus, start + 1 + transfers
+        start += bus != pipe.bus
+        waits = int(bus == pipe.bus and pipe.op == Op.STORE and not stores)  # a read after a write
+    pipe.window = start + transfers
+    if bus == pipe.pc & BUS == SRAM:
+        pipe.window = fetch.share_sram(pipe.fetch, start + waits, transfers, stores) - waits
+    elif bus == pipe.pc & BUS:
+        waits = fetch.share_flash(pipe.fetch, start, transfers) - pipe.window
+    elif bus < SRAM:
+        waits = transfers * pipe.wait_states
+    elif bus == PERIPHERALS and not stores:
+        waits += transfers * BRIDGE_CYCLES
+    pipe.bus, pipe.data_free = bus, pipe.window + waits + 1
 
+
+@inner
+def _time_access(pipe: Pipeline, inst: Instruction, outcome: int, start: int) -> int:
+    """The cycle at which a load or store ends."""
+    op = inst.op
+    stores = op == Op.STORE or op == Op.STORE_DUAL or op == Op.STORE_MULTIPLE
+    _use_bus(pipe, outcome & BUS, start, outcome & WORK, stores)
     # Loaded data is forwarded to the next address, unless writeback has taken that path.
     pipe.late = 0
     if op == Op.LOAD:
         pipe.shares, pipe.late = _ACCESS, inst.writeback << inst.d
     elif op == Op.STORE:
-        if inst.m == ZERO:
+        if inst.m == ZERO and pipe.bus != SYSTEM:
+            pipe.late = inst.writes
             return pipe.data_free - 1  # the write buffer takes the last transfer
         pipe.shares = _NOP
     elif op == Op.LOAD_DUAL:
@@ -87,82 +85,106 @@ def _time_access(core: Core, inst: Instruction, start: int) -> int:
 
 
 @inline
-def _time_arithmetic(core: Core, inst: Instruction) -> int:
-    """The cycles of a multiply or divide other than MUL."""
-    op, n, m = inst.op, core.r[inst.n], core.r[inst.m]
-    if op == Op.DIV:
-        return divide_cycles(n, m, inst.signed)
-    if op <= Op.MLS:
-        return 2
-    core.pipeline.late = 1 << inst.a  # the low word is written a cycle sooner
-    core.pipeline.shares = _ACCUMULATE if op == Op.MULL else _NOTHING
-    return long_multiply_cycles(n, m, inst.signed, op == Op.MLAL)
-
-
-@inline
-def issue(core: Core, inst: Instruction, passes: bool) -> None:
-    """Account for the instruction at `core.pc`, before it changes any register."""
-    pipe, op, in_it_block = core.pipeline, inst.op, core.it_state != 0
-    ready = arrival(pipe.fetch, core.pc, inst.length)
-    ends_word = (core.pc & 2) + inst.length >= 4
-    if op == Op.IT and pipe.takes_it and ready < pipe.started:  # it folds, and takes no cycle
-        if ends_word:
-            request_next(pipe.fetch, pipe.room)
-        pipe.takes_it, pipe.sets_flags = False, True
-        return
-
-    decoded = max(ready, pipe.decode_free)
-    room = max(decoded, pipe.prefetch_free)
-    if inst.addressing & pipe.late and (passes or pipe.sets_flags):
-        decoded = max(decoded, core.cycle)
-    if pipe.op == Op.MUL and pipe.sets_flags and op == Op.B and inst.condition != ALWAYS:
-        decoded = max(decoded, core.cycle)
-    start = max(decoded + 1, core.cycle - _overlaps(pipe, inst, passes, in_it_block and not passes))
-    pipe.room = min(room, start)
-    if ends_word:
-        request_next(pipe.fetch, pipe.room)
-
-    pipe.target_known = start
-    if inst.writes >> PC and _forwards_target(pipe, inst):
-        pipe.target_known = decoded
-        if not passes:
-            occupy_bus(pipe.fetch, decoded, 1)
-
+def _execute(pipe: Pipeline, inst: Instruction, outcome: int, start: int) -> int:
+    """The cycle at which `inst` ends."""
+    op, passes, end = inst.op, outcome & PASSES, start + 1
+    if pipe.single_access and (op == Op.NOP or outcome & (IN_IT_BLOCK | PASSES) == IN_IT_BLOCK):
+        pipe.prefetch_free = end  # it looks like a part of that access
     writes = inst.writes if passes else 0
     pipe.shares, pipe.late = _NOTHING, writes
-    core.cycle = start + 1
     if passes and inst.addressing:
-        core.cycle = pipe.prefetch_free = _time_access(core, inst, start)
-    elif passes and Op.MLA <= op <= Op.DIV:
-        core.cycle = pipe.prefetch_free = start + _time_arithmetic(core, inst)
-
-    pipe.started = pipe.decode_free = start
+        end = pipe.prefetch_free = _time_access(pipe, inst, outcome, start)
+    elif outcome & WORK:
+        end = pipe.prefetch_free = start + (outcome & WORK)
+        if op == Op.MULL or op == Op.MLAL:
+            pipe.late = 1 << inst.a  # the low word is written a cycle sooner
+        if op == Op.MULL:
+            pipe.shares, pipe.window = _ACCUMULATE, end - 1
     pipe.op = op if passes else Op.NOP.value
     pipe.writes, pipe.sets_flags = writes, inst.sets_flags != 0
-    plain = not (inst.addressing or inst.writes & (1 << SP | 1 << PC) or op == Op.CPS)
-    pipe.takes_it = inst.length == 2 and plain and not in_it_block
+    pipe.single_access = op == Op.LOAD or op == Op.STORE
+    plain = not (inst.addressing or inst.writes >> PC or op == Op.CPS or op == Op.MUL)
+    pipe.takes_it = inst.length == 2 and plain and not outcome & IN_IT_BLOCK
+    return end
 
 
 @inline
-def branch(core: Core, inst: Instruction) -> None:
-    """The instruction just issued has branched to `core.pc`."""
-    pipe, request = core.pipeline, core.pipeline.target_known
-    if inst.addressing or inst.op == Op.ADD:
-        request = core.cycle + (inst.op == Op.TABLE_BRANCH)
-    restart(pipe.fetch, core.pc, request, core.wait_states)
+def _refill(pipe: Pipeline, inst: Instruction, target: int, request: int) -> None:
+    fetch.restart(pipe.fetch, target, request, pipe.wait_states)
     # A branch that waited behind a slow instruction holds its place in the queue until it ends.
     pipe.decode_free = pipe.started + 1
-    pipe.fetch.third = max(pipe.fetch.third, pipe.decode_free)
+    fetch.hold_place(pipe.fetch, pipe.decode_free)
     pipe.shares, pipe.late = _NOTHING, 0
     if not inst.addressing:
         pipe.writes = 0  # a return may follow a call at once
-    core.cycle = max(core.cycle, request + REFILL_CYCLES)
+
+
+@inner
+def _issue(pipe: Pipeline, inst: Instruction, outcome: int) -> int:
+    """The cycle at which `inst` ends, or at which the target of its branch is due."""
+    op, passes = inst.op, outcome & PASSES != 0
+    ready = fetch.arrival(pipe.fetch, pipe.pc, inst.length)
+    ends_word = (pipe.pc & 2) + inst.length >= 4
+    if op == Op.IT and pipe.takes_it and ready < pipe.started:  # it folds, and takes no cycle
+        if ends_word:
+            fetch.request_next(pipe.fetch, pipe.started)
+        pipe.takes_it, pipe.sets_flags = False, True
+        return 0
+
+    # Its place in the queue is filled while it is decoded, if it seems about to start.
+    decoded = max(ready, pipe.decode_free)
+    room = max(decoded, pipe.prefetch_free)
+    if inst.addressing & pipe.late and (passes or pipe.sets_flags):
+        room += decoded < pipe.prefetch_free
+        decoded = max(decoded, 0)
+    if pipe.op == Op.MUL and pipe.sets_flags and op == Op.B and inst.condition != ALWAYS:
+        decoded = max(decoded, 0)
+    start = entered = max(decoded + 1, 0)
+    skipped = outcome & IN_IT_BLOCK != 0 and not passes
+    if decoded < pipe.window and _overlaps(pipe, inst, passes, skipped):
+        start, entered = -1, pipe.window
+    if ends_word:
+        fetch.request_next(pipe.fetch, min(room, entered))
+    pipe.started = pipe.decode_free = entered
+
+    forwards = inst.writes >> PC != 0 and _forwards_target(pipe, inst)
+    late = inst.addressing != 0 or op == Op.ADD
+    if forwards and not passes:
+        fetch.fetch_in_vain(pipe.fetch, decoded)
+    elif late and outcome & BRANCHES:
+        fetch.cancel(pipe.fetch, start)
+    end = _execute(pipe, inst, outcome, start)
+    if not outcome & BRANCHES:
+        return end + (late and passes and inst.writes >> PC != 0)  # a return from an exception
+    request = decoded if forwards else end + (op == Op.TABLE_BRANCH) if late else start
+    _refill(pipe, inst, outcome >> NEXT_SHIFT & ~1, request)
+    return max(end, request + REFILL_CYCLES)
+
+
+@inner
+def advance(pipe: Pipeline, inst: Instruction, outcome: int) -> int:
+    """Move on past `inst`, and return the cycles that it adds."""
+    cycles = _issue(pipe, inst, outcome)
+    pipe.pc = outcome >> NEXT_SHIFT & ~1
+    # What ended before this instruction started is forgotten, so that states come round again.
+    queue, past = pipe.fetch, pipe.started
+    if pipe.data_free <= past:
+        pipe.bus = 0
+    for slot in range(3):
+        queue.words[slot] -= cycles
+    queue.bus_free = max(queue.bus_free, past) - cycles
+    queue.sram_free = max(queue.sram_free, past) - cycles
+    pipe.prefetch_free = max(pipe.prefetch_free, past) - cycles
+    pipe.data_free = max(pipe.data_free, past) - cycles
+    pipe.window = max(pipe.window, past) - cycles
+    pipe.decode_free -= cycles
+    pipe.started -= cycles
+    return cycles
 
 
 @inline
-def divert(core: Core, cycles: int) -> None:
-    """Execution goes on at `core.pc` after `cycles`, as for an exception."""
-    pipe = core.pipeline
-    core.cycle += cycles
-    restart(pipe.fetch, core.pc, core.cycle - REFILL_CYCLES, core.wait_states)
-    pipe.shares, pipe.late, pipe.writes, pipe.takes_it = _NOTHING, 0, 0, False
+def begin(pipe: Pipeline, address: int, wait_states: int) -> None:
+    """Fill a pipeline of zeros so that the instruction at `address` is due."""
+    pipe.pc, pipe.wait_states = address, wait_states
+    pipe.started = pipe.decode_free = pipe.prefetch_free = pipe.fetch.bus_free = -REFILL_CYCLES
+    fetch.restart(pipe.fetch, address, -REFILL_CYCLES, wait_states)

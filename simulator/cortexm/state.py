@@ -6,7 +6,7 @@ from enum import IntEnum, auto
 from typing import Annotated
 
 from simulator.cortexm.records import layout
-from simulator.fields import Index, Int8, Int16
+from simulator.fields import Index, Index16, Int8, Int16
 from simulator.jit import inline
 from simulator.thumb.instruction import DISCARD, Instruction
 
@@ -17,8 +17,10 @@ PERIPHERALS_END = 0x6000_0000
 SYSTEM = 0xE000_0000
 MAX_FLASH = 512 * 1024
 MAX_SRAM = 128 * 1024
+STATES = 1 << 15  # of the pipeline, remembered at once
 
-NMI, HARD_FAULT, SVCALL, PENDSV, SYSTICK, IRQ0 = 2, 3, 11, 14, 15, 16
+NMI, HARD_FAULT, MEM_MANAGE, BUS_FAULT, USAGE_FAULT = range(2, 7)
+SVCALL, PENDSV, SYSTICK, IRQ0 = 11, 14, 15, 16
 EXCEPTIONS = IRQ0 + 64
 
 NEVER = 1 << 62  # a cycle that is not reached
@@ -42,7 +44,9 @@ class Stop(IntEnum):
     UNALIGNED = auto()
     ARM_STATE = auto()
     DIVISION_BY_ZERO = auto()
-    BAD_STACK = auto()
+    BAD_PUSH = auto()
+    BAD_POP = auto()
+    BAD_VECTOR = auto()
     BAD_RETURN = auto()
     MASKED_SVC = auto()
     NOT_MODELLED = auto()
@@ -61,35 +65,56 @@ class Transfer:
 
 
 class Fetch:
-    """The prefetch queue, as the cycles at which its words are requested."""
+    """The prefetch queue, as the cycles at which its words are requested, plus any wait states."""
 
-    first: int  # the word that holds the start of the next instruction
-    second: int
-    third: int
+    words: Annotated[list[int], 3]  # the first holds the start of the next instruction
     address: int  # of the third
     bus_free: int  # no later request can be made before this cycle
-    delay: int  # the extra cycles of a read, for slow memory
-    line: int  # when slow memory delivers its latest line
+    sram_free: int  # the end of a fetch that waited behind a write
+    wait_states: int  # of the memory that it reads
 
 
 class Pipeline:
-    """What the next instruction needs to know about the one before."""
+    """What the next instruction needs to know about the one before, which ends at cycle 0."""
 
     fetch: Fetch
-    started: int  # the cycle at which it began to execute
-    room: int  # the cycle from which its place in the queue could be filled again
-    target_known: int  # the cycle at which it knew where it branches to
+    pc: int  # of the next instruction
+    wait_states: int  # of the flash
+    started: int  # the cycle at which it entered the execute stage
     decode_free: int  # the cycle from which the next can be decoded
     prefetch_free: int  # the end of the latest slow instruction, which holds back early requests
     data_free: int  # the end of the latest data transfer
     bus: int  # that it used
+    shares: int  # what may start during its last cycle
+    window: int  # the cycle in which that has to enter the execute stage
     op: int  # NOP if it was skipped
     writes: int  # a bit for each register
     late: int  # the registers that it writes too late for the next address
-    shares: int  # what may start during its last cycle
+    single_access: bool  # it is a single load or store, even if skipped
     sets_flags: bool  # or would outside an IT block, or carries a folded IT
     takes_it: bool  # an IT may fold onto it
-    stale: bool  # the program counter was set from outside
+
+
+class Move:
+    """What an instruction with this outcome did to the pipeline in state `source`."""
+
+    outcome: int  # 0 for none
+    source: Index16
+    state: Index16
+    cycles: Int16
+
+
+class Memo:
+    """The states that the pipeline has been in, and the moves between them."""
+
+    state: Index16  # the present one
+    count: int
+    stale: bool  # the flash has been written
+    scratch: Pipeline
+    latest: Annotated[list[Move], 2 * STATES]  # from each state, on a condition false and true
+    moves: Annotated[list[Move], STATES]  # by hash
+    numbers: Annotated[list[Index16], 2 * STATES]  # of the states, by hash
+    states: Annotated[list[Pipeline], STATES]
 
 
 class SysTick:
@@ -106,6 +131,8 @@ class Core:
     flags: int  # NZCV
     saturated: int  # Q
     it_state: int
+    current_it: int  # `it_state` before the latest instruction
+    continuation: int  # the register at which a suspended LDM or STM goes on, or 0
 
     cycle: int  # since power-up
     instructions: int
@@ -113,7 +140,7 @@ class Core:
     thread_instructions: int
     counted_cycle: int  # how far the two counts above have got
     counted_instructions: int
-    pipeline: Pipeline
+    moved: bool  # the program counter was set from outside
 
     flash_size: int
     sram_size: int
@@ -121,6 +148,7 @@ class Core:
     on_board: bool
     entry: int  # the address of the compiled run loop
     next_event: int  # the cycle from which the loop must do more than execute; 0 is at once
+    preemption: int  # the cycle at which an interrupt will be taken, as far as is known
     until_instruction: int
     error: int
     error_address: int
@@ -135,6 +163,9 @@ class Core:
 
     exception: int  # IPSR
     exception_return: int  # the EXC_RETURN value just branched to, or 0
+    way_back: int  # the EXC_RETURN value of a stacked frame that has no handler yet, or 0
+    heard: int  # the cycle from which the core acts on what is pending
+    arm_state: bool  # EPSR.T is clear
     other_sp: int  # the stack pointer that is not in use
     control: int
     primask: int
@@ -150,6 +181,9 @@ class Core:
     vector_table: int
     configuration: int  # CCR
     fault_enables: int  # SHCSR
+    fault_status: int  # CFSR
+    hard_fault_status: int  # HFSR
+    fault_address: int  # BFAR
     debug_control: int  # DEMCR
     trace_control: int  # DWT_CTRL
     cycle_count: int  # DWT_CYCCNT, less `cycle` while it runs
@@ -157,6 +191,7 @@ class Core:
 
     memory: Annotated[list[Index], MAX_FLASH + MAX_SRAM]
     decoded: Annotated[list[Instruction], MAX_FLASH // 2 + 1]  # the last is for code in SRAM
+    memo: Memo
 
 
 CORE = layout(Core)
@@ -167,3 +202,9 @@ def fail(core: Core, error: Stop, address: int) -> None:
     """Stop for good after this instruction. The first error is the one reported."""
     if not core.error:
         core.error, core.error_address, core.next_event = error.value, address, 0
+
+
+@inline
+def rewind(core: Core) -> None:
+    """Make the latest instruction the next one again."""
+    core.pc, core.it_state = core.current, core.current_it

@@ -5,12 +5,15 @@ from __future__ import annotations
 from simulator.cortexm.alu import TRAP_DIVISION
 from simulator.cortexm.exceptions import ALIGN_STACK, PRIORITY_BITS, most_urgent
 from simulator.cortexm.state import (
+    BUS_FAULT,
     EXCEPTIONS,
     IRQ0,
+    MEM_MANAGE,
     NMI,
     PENDSV,
     SVCALL,
     SYSTICK,
+    USAGE_FAULT,
     Core,
     Stop,
     Transfer,
@@ -25,13 +28,23 @@ SYST_CSR, SYST_RVR, SYST_CVR, SYST_CALIB = range(0xE000_E010, 0xE000_E020, 4)
 NVIC_ISER, NVIC_ICER, NVIC_ISPR, NVIC_ICPR, NVIC_IABR = range(0xE000_E100, 0xE000_E380, 0x80)
 NVIC_IPR = 0xE000_E400
 CPUID, ICSR, VTOR, AIRCR, SCR, CCR, SHPR = range(0xE000_ED00, 0xE000_ED1C, 4)
-SHCSR, DEMCR, STIR = 0xE000_ED24, 0xE000_EDFC, 0xE000_EF00
+SHCSR, CFSR, HFSR, _, MMFAR, BFAR = range(0xE000_ED24, 0xE000_ED3C, 4)
+DEMCR, STIR = 0xE000_EDFC, 0xE000_EF00
 
 TRACE_ENABLE = 1 << 24  # DEMCR.TRCENA
 _IRQS = EXCEPTIONS - IRQ0
 _HAS_PRIORITY = 0b111 << 4 | 0b11 << SVCALL | 0b11 << PENDSV  # among the system exceptions
 _FAULT_ENABLES = 7 << 16
+_ACTIVE_BITS = (
+    (MEM_MANAGE, 0),
+    (BUS_FAULT, 1),
+    (USAGE_FAULT, 3),
+    (SVCALL, 7),
+    (PENDSV, 10),
+    (SYSTICK, 11),
+)
 _ABSENT = -1
+_WRITE_CYCLES = 2  # until the core acts on a write
 
 
 @inline
@@ -102,8 +115,15 @@ def _read(core: Core, address: int) -> int:
     elif address == CCR:
         value = core.configuration
     elif address == SHCSR:
-        value = core.fault_enables | core.pending[SVCALL] << 15 | core.active[SVCALL] << 7
-        value |= core.active[SYSTICK] << 11 | core.active[PENDSV] << 10
+        value = core.fault_enables | core.pending[SVCALL] << 15
+        for number, bit in _ACTIVE_BITS:
+            value |= core.active[number] << bit
+    elif address == CFSR:
+        value = core.fault_status
+    elif address == HFSR:
+        value = core.hard_fault_status
+    elif address in (BFAR, MMFAR):  # one register on this core
+        value = core.fault_address
     elif address != SCR:
         value = _ABSENT
     return value
@@ -150,6 +170,8 @@ def _write(core: Core, address: int, value: int) -> bool:
         core.configuration = value
     elif address == SHCSR and not value & ~_FAULT_ENABLES:
         core.fault_enables = value
+    elif address == HFSR:
+        core.hard_fault_status &= ~value
     elif address != SCR or value:
         return False
     core.cycle_count = count - _counting(core)
@@ -165,6 +187,11 @@ def access_system(core: Core, transfer: Transfer) -> bool:
         if word != _ABSENT:
             transfer.value = word >> 8 * (address & 3)
         return word != _ABSENT
+    if address & ~3 == CFSR:
+        core.fault_status &= ~(transfer.value << 8 * (address & 3))
+        return True
+    if address >= NVIC_ISER:
+        core.heard = core.cycle + _WRITE_CYCLES
     first = _prioritised(address)
     if not first:
         return size == 4 and _write(core, address, transfer.value)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from simulator.cortexm.state import NEVER, SYSTICK, Core, SysTick
 from simulator.jit import inline
+from simulator.thumb.bounds import SIGNAL_CYCLES
 
 ENABLE, INTERRUPT, CORE_CLOCK, COUNTED = 1, 2, 4, 1 << 16
 
@@ -25,10 +26,11 @@ def next_zero(timer: SysTick) -> int:
 @inline
 def update_systick(core: Core) -> None:
     timer = core.systick
-    if core.cycle >= next_zero(timer):
+    zero = next_zero(timer)
+    if core.cycle >= zero:
         timer.control |= COUNTED
         if timer.control & INTERRUPT:
-            core.pending[SYSTICK] = True
+            core.pending[SYSTICK], core.heard = True, max(core.heard, zero + SIGNAL_CYCLES)
     if timer.control & ENABLE:
         shift = _clock_shift(timer)
         timer.value -= (core.cycle >> shift) - (timer.updated >> shift)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from simulator.cortexm import FLASH, NEVER, NOWHERE, CortexM3, Stop
-from simulator.cortexm.state import HARD_FAULT, NMI
+from simulator.cortexm.state import NMI
 from simulator.stm32 import afio, dma, flash, gpio, iwdg, rcc, timers
 from simulator.stm32.cables import STEPS_PER_SECOND, TERMINALS
 from simulator.stm32.loop import run
@@ -91,7 +91,7 @@ class Stm32:
 
     def take_fault(self) -> None:
         """After a `CoreError`, go on into the firmware's fault handler as silicon would."""
-        self.cpu.enter_handler(HARD_FAULT)
+        self.cpu.take_fault()
 
     def reset_by_watchdog(self) -> None:
         """Every register returns to its reset value, so the pins float. Memory stays."""

@@ -39,7 +39,8 @@ def cost(source, wait_states=0, before="", **registers):
         ("str r3, [r0, r2]; adds r4, #1", 3),
         ("str r3, [r0]; ldr r4, [r1]", 4),
         ("str r3, [r0]; str r3, [r1]; adds r4, #1", 3),
-        ("str r3, [r0], #4; str r3, [r1]; adds r4, #1", 4),
+        ("str r3, [r0], #4; str r3, [r1]; adds r4, #1", 3),
+        ("str r3, [r0], #4; str r3, [r0]; adds r4, #1", 4),
         ("ldrd r3, r4, [r0]", 3),
         ("push {r3, r4, r5}; pop {r3, r4, r5}", 8),
     ],
@@ -99,8 +100,11 @@ def test_a_branch_not_taken_costs_a_cycle():
     assert cost("beq 1f; adds r3, #1; 1:") == 2
 
 
-@pytest.mark.parametrize(("first", "cycles"), [("cmp r2, #0", 2), ("cmp.w r2, #0", 3)])
-def test_it_folds_only_onto_a_narrow_instruction(first, cycles):
+@pytest.mark.parametrize(
+    ("first", "cycles"),
+    [("cmp r2, #0", 2), ("add sp, #4", 2), ("cmp.w r2, #0", 3), ("muls r3, r4", 3)],
+)
+def test_it_folds_only_onto_a_plain_narrow_instruction(first, cycles):
     assert cost(f"{first}; it ne; addne r3, #1") == cycles
 
 
