@@ -21,6 +21,8 @@ SLIPS = [  # the drawing; the first fault's line and column in it; words of its 
     ("|--| A |\t--( Y )", 1, 9, "tab"),
     ("|--| A\u00a0|--( Y )", 1, 7, "no-break space"),
     ("|--| A |--+--( Y )\n|--| B |---+", 1, 11, "no junction"),
+    ("|--| A |--+--( X )\n|\n|--| B |--+--( Y )", 1, 11, "no junction"),
+    ("|--| A |--+--( Y )\n|--| B |--", 2, 10, "leads to no coil"),
     ("|--| A |--+--( Y )\n|--| B |--|", 2, 11, "no rail or contact"),
     ("|--| A |--+--( Y )\n|--| B |- +", 2, 11, "no junction"),
     ("|-| A |-+-( X )\n|-| B |-+\n|        |\n|-| C |-+-( Y )\n|-| D |-+", 3, 10, "misses"),

@@ -250,3 +250,7 @@ def test_an_il_body_is_refused_by_name():
     xml = Ladder("Y : BOOL").xml()
     body = xml[xml.index("<LD>") : xml.index("</body>")]
     assert "IL body of Main" in refusal(save(xml.replace(body, "<IL>LD 1\nST Y</IL>"), ".xml"))
+
+
+def test_an_empty_file_is_refused():
+    assert "nothing" in refusal(save("", ".lad"))

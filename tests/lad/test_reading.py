@@ -232,3 +232,8 @@ def test_a_value_of_no_fixed_type_passes_through_a_connector():
 |       +---+
 | >Product>--Result"""
     assert scanned(lad(drawing, "Result : REAL;"))["Result"] == 3
+
+
+def test_a_plus_with_no_branch_anywhere_near_is_plain_wire():
+    plc = plcc.load(save("|--| Start |--+--|/| Stop |--( Motor )--|", ".lad"))
+    assert history(plc, "Motor", Start="0110", Stop="0010") == "0100"

@@ -37,6 +37,8 @@ def convert(path: Path, target: Path) -> tuple[bytes, list[Diagnostic]]:
             document = open_lad(read_text(path), file, Report())
         else:
             document = open_xml(read_bytes(path), file, Report())
+        if document.source == s.Source(file, document.source.dialect):
+            raise problem(Code.NO_PROGRAM, "the file declares and draws nothing", "name another")
         for each in document.source.globals:
             if named := each.group or each.name.rpartition(".")[0]:
                 raise document.refuse(f"the named list of globals {named}", each.line)

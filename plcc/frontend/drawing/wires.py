@@ -6,8 +6,9 @@ the OR of everything on its left.
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from plcc.diagnostics import Code
 from plcc.frontend.drawing.sheet import Cell, Sheet
@@ -32,7 +33,7 @@ class Vertical:
 
 
 def connect(sheet: Sheet, rows: list[list[Token]]) -> None:
-    wiring = _Wiring(sheet, [row for row in rows if row])
+    wiring = _Wiring(sheet, rows)
     for vertical in wiring.verticals:
         wiring.check(vertical)
     sheet.raise_faults()
@@ -45,15 +46,18 @@ def connect(sheet: Sheet, rows: list[list[Token]]) -> None:
 
 class _Wiring:
     def __init__(self, sheet: Sheet, rows: list[list[Token]]) -> None:
-        self.sheet, self.rows = sheet, rows
-        self.rail = min((row[0].at.column for row in rows if row[0].kind in _UPRIGHT), default=-1)
+        self.sheet, self.rows = sheet, [row for row in rows if row]
+        self.rail = min(
+            (row[0].at.column for row in self.rows if row[0].kind in _UPRIGHT), default=-1
+        )
         self.verticals: list[Vertical] = []
         self.through: dict[Cell, Vertical] = {}
         self.inputs: list[tuple[Pin, Link | Vertical, Cell]] = []
         self.ends: list[tuple[Link | Vertical, Cell]] = []  # wires that feed nothing
         self.may_end: set[str] = set()  # coils and blocks, which need not feed anything
         self.connections = 0
-        for row in rows:
+        self.unbranched = set(self.find_unbranched(rows))
+        for row in self.rows:
             if row[0].at.column < self.rail:
                 self.fault(row[0].at, "something lies left of the rail", "start the line with |")
             for token in row:
@@ -62,6 +66,14 @@ class _Wiring:
 
     def fault(self, at: Cell, cause: str, remedy: str) -> None:
         self.sheet.fault(at, cause, remedy, Code.WIRE)
+
+    def find_unbranched(self, rows: list[list[Token]]) -> Iterator[int]:
+        """Rows whose + cannot have missed another, as no other has one up to the empty lines."""
+        for _, paragraph in groupby(rows, bool):
+            pluses = (token.at for row in paragraph for token in row if token.kind is Kind.PLUS)
+            branching = {at.row for at in pluses if at.column != self.rail}
+            if len(branching) == 1:
+                yield from branching
 
     def extend(self, token: Token, is_last: bool) -> None:
         vertical = self.through.get(Cell(token.at.row - 1, token.at.column))
@@ -79,6 +91,10 @@ class _Wiring:
         tokens = vertical.tokens
         if vertical.is_right_rail:
             return self.check_right_rail(tokens)
+        first = tokens[0]
+        is_alone = len(tokens) == 1 and first.at.row in self.unbranched
+        if is_alone and first.kind is Kind.PLUS and all(self.sides(first)):
+            return  # it is just a piece of wire
         for token in tokens:
             left, right = self.sides(token)
             if token.kind is Kind.BAR and left != right:
