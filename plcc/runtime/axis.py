@@ -115,7 +115,7 @@ class Axis:
     @property
     def pulses(self) -> int:
         """That a step drive has taken, forward less reverse."""
-        return int(self._record["pulses"])
+        return int(self._record["pulses_obeyed"])
 
     @property
     def bad_pulses(self) -> int:

@@ -38,7 +38,8 @@ def drive_motor(axis: Record) -> None:
     axis.pulses_obeyed = axis.pulses
 
     if not driving:
-        turn(axis, 0.0, math.inf if cut_off and axis.limit2_shorts else 0.0, False, 0.0)
+        shorted = cut_off and axis.limit2_shorts and not has(axis, Fault.LIMIT2_COASTING)
+        turn(axis, 0.0, math.inf if shorted else 0.0, False, 0.0)
         axis.target, axis.holding_force = axis.screw_position, 0.0
     elif axis.steps_per_turn:
         turn(axis, supply, axis.current_limit, True, steps * axis.lead / axis.steps_per_turn)

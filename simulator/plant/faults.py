@@ -36,10 +36,11 @@ class Fault(IntEnum):
     SUPPLY_SAG = 25
     SUPPLY_LOSS = 26
     BRAKE_FAILURE = 27
+    LIMIT2_COASTING = 28  # its circuit switches off, but fails to short the winding
     # These strike the controller. The axis only says when, and the engine acts them out.
-    LATE_TICK = 28
-    PROGRAM_HUNG = 29
-    FIRMWARE_HUNG = 30
+    LATE_TICK = 29
+    PROGRAM_HUNG = 30
+    FIRMWARE_HUNG = 31
 
 
 FAULTS = tuple(fault.name.lower() for fault in Fault)

@@ -27,10 +27,14 @@ def reference(changes=""):
     return read_settings("X", tomllib.loads(f"preset = 'reference'\n{changes}"), Place())
 
 
-def axis_table(name="X", settings="", **changes):
-    """The reference axis on the Blue Pill. A change to None leaves that key out."""
+def pin_table(name, **changes):
+    """The reference axis's pins on the Blue Pill. A change to None leaves that key out."""
     lines = (f'{key} = "{pin}"\n' for key, pin in (AXIS_PINS | changes).items() if pin)
-    return f"[axis.{name}]\npreset = 'reference'\n{settings}\n[axis.{name}.pins]\n{''.join(lines)}"
+    return f"[axis.{name}.pins]\n{''.join(lines)}"
+
+
+def axis_table(name="X", settings="", **changes):
+    return f"[axis.{name}]\npreset = 'reference'\n{settings}\n{pin_table(name, **changes)}"
 
 
 def further_axis_table(name, pwm, encoder, first_free):

@@ -90,9 +90,9 @@ class Sample(NamedTuple):
 
 
 class Rig:
-    def __init__(self, settings="", start=35.0, engine="fast", period_ms=1):
+    def __init__(self, settings="", start=35.0, engine="fast", period_ms=1, pins=PINS):
         source = (HERE / "rig.st").read_text().replace("T#1ms", f"T#{period_ms}ms")
-        self.plc = load(source, f"{REFERENCE}{settings}\n{PINS}", engine)
+        self.plc = load(source, f"{REFERENCE}{settings}\n{pins}", engine)
         self.period = period_ms / 1000
         self.x = self.plc.axis("X")
         self.x.place(start)

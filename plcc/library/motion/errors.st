@@ -37,8 +37,8 @@ VAR_GLOBAL CONSTANT
   MC_FOLLOWING_ERROR : WORD := 16#0401;  // Check for a jam, the supply and the encoder
   MC_EFFORT_WITHOUT_COUNTS : WORD := 16#0402;  // Check for a dead encoder, a jam or a load
   MC_NOT_IN_POSITION : WORD := 16#0403;  // Not in position_window within settle_timeout
-  MC_DRIVE_ALARM : WORD := 16#0404;
-  MC_COUNTS_LOST : WORD := 16#0405;
+  MC_DRIVE_ALARM : WORD := 16#0404;  // Read the drive's own display, and check its alarm wire
+  MC_COUNTS_LOST : WORD := 16#0405;  // Index pulses are not whole turns apart
 
   // Homing
   MC_HOME_SWITCH_NOT_FOUND : WORD := 16#0501;  // No cam from one limit 1 to the other
