@@ -6,7 +6,7 @@ import re
 from functools import cache
 from importlib.resources import files
 
-from plcc.runtime.plc import Plc
+from plcc.testing.watched import WatchedPlc
 
 _CONSTANT = re.compile(r"MC_(\w+) *: *WORD *:= *16#(\w+);(?: *// *(.*))?")
 _LIMITS = {
@@ -30,14 +30,15 @@ def error_in_words(error_id: int) -> str:
     return f"16#{error_id:04X}" + (f", {words}" if words else "")
 
 
-def describe_axis(plc: Plc, name: str) -> list[str]:
+def describe_axis(plc: WatchedPlc, name: str) -> list[str]:
     def member(path: str) -> int | float:
         value: int | float = plc.program.cell(f"{name}.{path}").unpack(plc.engine.memory)
         return value
 
     axis, state = plc.axis(name), plc.program.cell(f"{name}.State").show(plc.engine.memory)
     drive = f"drive {'on' if axis.enabled else 'off'}{', brake closed' * axis.braked}"
-    lines = [f"Axis {name} is in {state}, {'' if member('Homed') else 'not '}homed, {drive}"]
+    state = f"was in {state} when the PLC stopped" if plc.fault else f"is in {state}"
+    lines = [f"Axis {name} {state}, {'' if member('Homed') else 'not '}homed, {drive}"]
     if error_id := int(member("ErrorID")):
         lines.append(f"  error {error_in_words(error_id)}")
     motion = f"moving at {axis.velocity:.2f} mm/s" if round(axis.velocity, 2) else "at rest"

@@ -149,7 +149,11 @@ class Explainer:
     def _deciders(self, live: LiveDiagram, pin: Pin) -> Iterator[str]:
         reading, ports = live.reading(pin), live.deciders(pin)
         for port in ports[:MOST_CONTACTS]:
-            yield f"{'through' if reading.state else 'blocked by'} {_gate(live, port)}"
+            words = _gate(live, port)
+            if not reading.state and port.element.shape is Shape.CONTACT:
+                at = live.closed(port.element).true_at
+                words += f" (last closed at {self._time(at)})" if at else " (never closed)"
+            yield f"{'through' if reading.state else 'blocked by'} {words}"
             yield from _indented(self._behind(live, port))
         if len(ports) > MOST_CONTACTS:
             yield f"and {len(ports) - MOST_CONTACTS} more"

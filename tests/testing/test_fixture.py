@@ -179,7 +179,7 @@ def test_a_timeout_on_the_chip_shows_the_rung_the_axis_and_a_plot(pytester, run,
             "*- ladder.xml on arm, at 8.1 s -*",
             "Homed is FALSE",
             "  Main rung 7 (ladder.xml:*): coil Homed never had power",
-            "    blocked by contact X.Homed, which read FALSE",
+            "    blocked by contact X.Homed, which read FALSE (never closed)",
             "      Main rung 5 (ladder.xml:*): block HomeX (MC_Home) ran*",
             "Axis X is in ErrorStop, not homed, drive on",
             "  error 16#0501, home switch not found*",
@@ -247,5 +247,5 @@ def test_failures_in_a_fixture_or_of_awkward_names_each_keep_a_plot(pytester, ru
     )
     result = run()
     result.assert_outcomes(errors=2)
-    result.stdout.fnmatch_lines(["    blocked by contact Start, which read FALSE"])
+    result.stdout.fnmatch_lines(["    blocked by contact Start, which read FALSE (never closed)"])
     assert len(list(pytester.path.glob("plc-failures/*.png"))) == 2

@@ -87,7 +87,7 @@ def test_a_contact_is_reported_as_it_was_read_although_a_later_rung_changed_it()
     assert not plc["Busy"]
     assert plc.why("Go") == [
         "Main rung 2: coil Go never had power",
-        "  blocked by negated contact Busy, which read TRUE",
+        "  blocked by negated contact Busy, which read TRUE (never closed)",
         "    Main rung 1: set coil Busy always had power; the TRUE that it wrote was overwritten",
         "    Main rung 3: reset coil Busy always had power",
     ]
@@ -100,7 +100,7 @@ def test_an_open_contact_that_closed_ones_bypass_is_not_blamed():
     plc = Probed(ladder.save()).after(A=True, D=True).after(A=False)
     assert plc.why("Y") == [
         "Main rung 1: coil Y had no power (last on at 0 s)",
-        "  blocked by contact A, which read FALSE",
+        "  blocked by contact A, which read FALSE (last closed at 0 s)",
     ]
 
 
@@ -112,7 +112,7 @@ def test_a_rung_that_is_jumped_over_says_when_it_last_ran():
     assert plc.why("Y") == ["Main rung 2: coil Y never ran"]
     assert plc.after(Skip=False).after(Skip=True, A=True).why("Y") == [
         "Main rung 2: coil Y, which last ran at 0.01 s, never had power",
-        "  blocked by contact A, which read FALSE",
+        "  blocked by contact A, which read FALSE (never closed)",
     ]
 
 
@@ -139,7 +139,7 @@ def test_a_number_is_followed_to_the_contact_that_enables_its_block():
         "Main rung 1: box N is wired to block MOVE",
         "  Main rung 1: block MOVE was not enabled",
         "    its input EN never had power",
-        "      blocked by contact A, which read FALSE",
+        "      blocked by contact A, which read FALSE (never closed)",
     ]
 
 
@@ -153,9 +153,20 @@ def test_each_instance_of_a_block_has_its_own_records():
     for number, blocker in ((1, "B"), (2, "A")):
         assert plc.why(f"Pumps[{number}].Run") == [
             f"Pump rung 1 in Main.Pumps[{number}]: coil Run never had power",
-            f"  blocked by contact {blocker}, which read FALSE",
+            f"  blocked by contact {blocker}, which read FALSE (never closed)",
         ]
     assert plc.why("N") == ["no coil or block in a diagram names it"]
+
+
+def test_a_function_keeps_its_records_from_call_to_call():
+    invert = Ladder("", "Invert", "function", inputVars="A : BOOL", outputVars="Y : BOOL")
+    invert.coil("Y", invert.contact("A", invert.rail, negated=True))
+    main = Ladder("In, Out : BOOL")
+    main.coil("Out", (main.block("Invert", {"A": "In"}, "Y"), "Y"))
+    plc = Probed(main.save(invert)).after(In=False).after(In=True).after()
+    (live,) = (each for each in plc.diagrams if not each.instance)
+    (contact,) = (element for element in live.diagram.places if element.text == "A")
+    assert live.closed(contact) == (3, 1, False) and not plc["Out"]
 
 
 def test_bits_of_one_word_are_told_apart():
@@ -165,7 +176,7 @@ def test_bits_of_one_word_are_told_apart():
     ladder.coil("Y", ladder.contact("Flags.9", ladder.rail))
     assert Probed(ladder.save()).after(A=True).why("Y")[2:] == [
         "    Main rung 2: coil Flags.9 never had power",
-        "      blocked by contact B, which read FALSE",
+        "      blocked by contact B, which read FALSE (never closed)",
     ]
 
 
