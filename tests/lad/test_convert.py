@@ -254,3 +254,13 @@ def test_an_il_body_is_refused_by_name():
 
 def test_an_empty_file_is_refused():
     assert "nothing" in refusal(save("", ".lad"))
+
+
+def test_a_coil_is_not_moved_onto_a_link_that_crosses_its_row():
+    ladder = Ladder("A, B, C, X, LongName : BOOL")
+    first = ladder.contact("A", ladder.rail)
+    ladder.coil("LongName", first, y=100)
+    late = ladder.contact("C", ladder.contact("B", ladder.contact("B", first)))
+    ladder.write("X", late, y=99)
+    ladder.write("B", late, y=101)
+    assert_tidy(converted(converted(ladder.save())))

@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections import defaultdict, deque
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from plcc.frontend.drawing.boxes import TOP_OFFSET
@@ -198,14 +199,21 @@ def _route(
 
 
 def _align_coils(picture: Picture, width: int) -> None:
-    """Moves the coils that end their rows up to the right rail, one below the other."""
+    """Moves the coils that end their rows up to the right rail, unless a link is in the way."""
     picture.width = width
     widest = max((picture.spots[coil].width for coil in picture.last_coils), default=0)
-    moved = {}
+    column, moved = width - _LEAD - widest, {}
+    crossed = {
+        row
+        for route in picture.routes
+        for start, end in pairwise(route.corners)
+        if start.column > column - _LEAD - 1
+        for row in range(min(start.row, end.row), max(start.row, end.row))
+    }
     for coil in picture.last_coils:
         spot = picture.spots[coil]
-        column = moved[coil.inputs[0]] = max(spot.column, width - _LEAD - widest)
-        picture.spots[coil] = spot._replace(column=column)
+        if spot.column < column and spot.row not in crossed:
+            moved[coil.inputs[0]], picture.spots[coil] = column, spot._replace(column=column)
     for route in picture.routes:
         if route.target in moved:
             route.corners[-1] = route.corners[-1]._replace(column=moved[route.target])
