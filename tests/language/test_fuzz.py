@@ -20,6 +20,10 @@ TEXTS["printed.il"] = print_unit(compile_project([SAMPLES / "everything.st"])[0]
 ODD = ["0", "-1", "99999999999999999999", "1.5", "TRUE", "T#1s", "'a'", "%IX0.0", "", "(", "[0]"]
 
 
+def test_the_printed_sample_builds():
+    assert compile_project([save(TEXTS["printed.il"], ".il")])[0].period_us == 10_000
+
+
 def compiles_or_is_refused(text, suffix):
     try:
         unit, _ = compile_project([save(text, suffix)])

@@ -89,8 +89,8 @@ def _select(scope: Scope, values: list[Checked], boolean: bool) -> Checked:
         code: Fragment = []
         first = scope.operand(selector, code)
         choices = tuple(scope.operand(_exactly(scope, each, type), code) for each in values[1:])
-        assert isinstance(first.type, Elementary)
-        return Value(type, [*code, *of(first).load(), Select(first.type, type, choices)])
+        assert isinstance(selector.type, Elementary)
+        return Value(type, [*code, *of(first).load(), Select(selector.type, type, choices)])
 
     return generic(values[1:], build)
 
