@@ -2,23 +2,26 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --editable
 
 .PHONY: demo test lint
-demo: $(VENV)/has-plot
+demo: $(BIN)/plcc
 	mkdir -p build
 	$(BIN)/plcc build examples/homing/ladder.xml -o build/ladder.plcb
 	$(BIN)/python examples/homing/demo.py build/homing.png --program build/ladder.plcb
 
-test: $(VENV)/has-dev
+test: $(BIN)/pytest
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4
 
-lint: $(VENV)/has-dev
+lint: $(BIN)/pytest
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-$(VENV)/has-%: pyproject.toml
+$(BIN)/plcc: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[$*]'
-	touch $@
+	$(INSTALL) . && touch $@
+
+$(BIN)/pytest: $(BIN)/plcc
+	$(INSTALL) '.[dev]' && touch $< $@

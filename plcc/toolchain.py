@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import gc
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -48,8 +50,9 @@ def open_project(
         from plcc.frontend.project import compile_project
 
         probes = Probes() if probed else None
-        unit, warnings = compile_project(paths, dialect, probes)
-        program = assemble(unit)
+        with _collector_paused():
+            unit, warnings = compile_project(paths, dialect, probes)
+            program = assemble(unit)
     try:
         beside = paths[0].parent / MACHINE_FILE
         file = machine or (beside if beside.exists() else None)
@@ -60,6 +63,18 @@ def open_project(
         return Project(program, settings.configure(program), settings, warnings, unit, probes)
     except PlccError as failure:
         raise PlccError(*warnings, *failure.diagnostics) from None
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Compiling makes many objects that all stay alive, and searching them takes a third of it."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _stored(paths: Sequence[Path], dialect: str) -> Program:

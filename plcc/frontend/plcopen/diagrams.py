@@ -26,9 +26,11 @@ def read_diagram(nodes: list[Node], place: Place, is_codesys: bool = False) -> D
             titles += kind == "networktitle"
         elif xml.tag(node) not in _NOT_LOGIC:
             element = _element(node)
-            for code in xml.vendor_data(node, "stcode"):
-                element.code = cast(Statements, read_code(code, place))
-            found = [element, *_assigned_outputs(node, element)]
+            found = [element]
+            if element.shape is Shape.BLOCK:
+                for code in xml.vendor_data(node, "stcode"):
+                    element.code = cast(Statements, read_code(code, place))
+                found += _assigned_outputs(node, element)
             for each in found:
                 each.network = (titles or _numbered_network(element)) if is_codesys else 0
             elements += found
