@@ -5,9 +5,9 @@ import re
 import pytest
 
 import plcc
+from plcc.cli import main
 from plcc.diagnostics import Code
 from tests.cli.test_commands import ROOT
-from tests.cli.test_commands import plcc as command
 from tests.support import save
 
 BLOCK = re.compile(r"```(\w+)\n(.*?)```", re.DOTALL)
@@ -20,12 +20,16 @@ def test_every_code_is_listed():
 
 
 @pytest.mark.parametrize("code", [code for code, files in EXAMPLES.items() if files])
-def test_a_codes_example_gives_it(code, tmp_path):
+def test_a_codes_example_gives_it(code, tmp_path, monkeypatch, capsys):
     for kind, text in EXAMPLES[code].items():
         (tmp_path / f"{'machine' if kind == 'toml' else 'example'}.{kind}").write_text(text)
     source = tmp_path / f"example.{next(iter(EXAMPLES[code]))}"
     inputs = ["--inputs", tmp_path / "example.csv"] * ("csv" in EXAMPLES[code])
-    said = command("check" if code.startswith("TOO_") else "run", source, *inputs).stderr
+    command = "check" if code.startswith("TOO_") else "run"
+    monkeypatch.setattr("sys.argv", list(map(str, ["plcc", command, source, *inputs])))
+    with pytest.raises(SystemExit):
+        main()
+    said = capsys.readouterr().err
     assert set(re.findall(r"(?:error|warning)\[(\w+)\]", said)) == {code}
 
 
