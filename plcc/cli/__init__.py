@@ -4,25 +4,22 @@ from __future__ import annotations
 
 import sys
 
-import typer
+import click
 
 from plcc.cli import build, convert, new, run, timing
 from plcc.diagnostics import PlccError
 
-app = typer.Typer(
-    help="Compile IEC 61131-3 programs for an STM32, and run them on a simulated one.",
-    no_args_is_help=True,
-    add_completion=False,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
+commands = click.Group(
+    commands=[build.check, build.build, run.run, timing.timing, convert.convert, new.new],
+    help="Compile IEC 61131-3 programs for an STM32, and run them on a simulated one.\n\n"
+    "A PROGRAM is one or more PLCopen .xml, .lad, .st or .il files, or one .plcb.",
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for command in (build.check, build.build, run.run, timing.timing, convert.convert, new.new):
-    app.command()(command)
 
 
 def main() -> None:
     try:
-        app(prog_name="plcc")
+        commands(prog_name="plcc")
     except PlccError as failure:
         print(failure, file=sys.stderr)
         sys.exit(1)

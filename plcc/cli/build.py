@@ -1,13 +1,15 @@
 """plcc check and plcc build."""
 
+from __future__ import annotations
+
 import sys
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Any
 
-from typer import BadParameter, Option
+import click
 
-from plcc.cli.options import Board, Dialect, MachineFile, Sources, open_and_warn
+from plcc.cli.options import FILE, open_and_warn, project_options
 from plcc.cli.report import summary
 from plcc.diagnostics import Code, Place, PlccError, error
 from plcc.files import replacing
@@ -16,44 +18,37 @@ if TYPE_CHECKING:
     from plcc.timing.budget import Budget
     from plcc.toolchain import Project
 
-Emit = Literal["il", "words", "asm", "elf"]
-Interpreted = Annotated[
-    bool, Option("--interpreted", help="Flash the words themselves, and a loop that runs them.")
-]
+_interpreted = click.option(
+    "--interpreted", is_flag=True, help="Flash the words themselves, and a loop that runs them."
+)
 
 
-def check(
-    sources: Sources,
-    board: Board = None,
-    machine: MachineFile = None,
-    dialect: Dialect = None,
-    interpreted: Interpreted = False,
-) -> None:
+@click.command()
+@project_options
+@_interpreted
+def check(interpreted: bool, **given: Any) -> None:
     """Report all that build would, and write nothing."""
-    project = open_and_warn(sources, board, machine, dialect)
+    project = open_and_warn(**given)
     print(summary(_link_and_check(project, interpreted)))
 
 
-def build(
-    sources: Sources,
-    output: Annotated[
-        Path | None, Option("-o", "--output", help="Default: the first source, as .plcb.")
-    ] = None,
-    board: Board = None,
-    machine: MachineFile = None,
-    dialect: Dialect = None,
-    emit: Annotated[
-        Emit | None, Option(help="Also print a listing, or write an .elf beside the .hex.")
-    ] = None,
-    interpreted: Interpreted = False,
-) -> None:
+@click.command()
+@project_options
+@click.option("-o", "--output", type=FILE, help="Default: the first source, as .plcb.")
+@click.option(
+    "--emit",
+    type=click.Choice(["il", "words", "asm", "elf"]),
+    help="Also print a listing, or write an .elf beside the .hex.",
+)
+@_interpreted
+def build(output: Path | None, emit: str | None, interpreted: bool, **given: Any) -> None:
     """Write the program as a .plcb, and the chip's flash image as a .hex."""
     from plcc.binary.container import dump
 
-    output = output or sources[0].with_suffix(".plcb")
-    if output.suffix.lower() != ".plcb":
-        raise BadParameter("it must end in .plcb", param_hint="--output")
-    project = open_and_warn(sources, board, machine, dialect)
+    if output and output.suffix.lower() != ".plcb":
+        raise click.BadParameter("it must end in .plcb", param_hint="--output")
+    project = open_and_warn(**given)
+    output = output or given["sources"][0].with_suffix(".plcb")
     budget = _link_and_check(project, interpreted)
     firmware, listing = budget.firmware, _listing(project, emit, interpreted)
     files = {output: dump(project.program), output.with_suffix(".hex"): firmware.hex}
@@ -67,7 +62,7 @@ def build(
     print(report, file=sys.stderr if listing else sys.stdout)
 
 
-def _listing(project: "Project", emit: Emit | None, interpreted: bool) -> str:
+def _listing(project: Project, emit: str | None, interpreted: bool) -> str:
     from plcc.backend.thumb import thumb_assembly
     from plcc.binary.listing import list_words
     from plcc.il.printer import print_unit
@@ -83,7 +78,7 @@ def _listing(project: "Project", emit: Emit | None, interpreted: bool) -> str:
     return list_words(project.program) if emit == "words" else ""
 
 
-def _link_and_check(project: "Project", interpreted: bool) -> "Budget":
+def _link_and_check(project: Project, interpreted: bool) -> Budget:
     from plcc.backend.firmware import link
     from plcc.timing.budget import Budget
 

@@ -1,30 +1,32 @@
 """plcc convert."""
 
+from __future__ import annotations
+
 import sys
 from pathlib import Path
-from typing import Annotated
 
-from typer import Argument, BadParameter, Option
+import click
 
+from plcc.cli.options import FILE
 from plcc.diagnostics import Code, Place, error
 from plcc.files import replacing
 
 
-def convert(
-    source: Annotated[Path, Argument(help="A .lad or PLCopen .xml file.", metavar="IN")],
-    target: Annotated[Path | None, Argument(help="A .xml or .lad file.", metavar="OUT")] = None,
-    output: Annotated[Path | None, Option("-o", "--output", help="The same as OUT.")] = None,
-    force: Annotated[bool, Option("--force", help="Replace OUT if it exists.")] = False,
-) -> None:
+@click.command()
+@click.argument("source", type=FILE, metavar="IN")
+@click.argument("target", type=FILE, metavar="[OUT]", required=False)
+@click.option("-o", "--output", type=FILE, help="The same as OUT.")
+@click.option("--force", is_flag=True, help="Replace OUT if it exists.")
+def convert(source: Path, target: Path | None, output: Path | None, force: bool) -> None:
     """Turn ladder text into laid-out PLCopen XML, or XML into ladder text."""
     from plcc.frontend.drawing import convert as formats
 
     path = target or output
     if path is None or (target and output):
-        raise BadParameter("name one file to write, as OUT or with -o")
+        raise click.BadParameter("name one file to write, as OUT or with -o")
     for each in (source, path):
         if each.suffix.lower() not in formats.SUFFIXES:
-            raise BadParameter(f"{each} must end in .lad or .xml")
+            raise click.BadParameter(f"{each} must end in .lad or .xml")
     if path.exists() and not force:
         remedy = "name another file, or add --force to replace it"
         raise error(Code.FILE, Place(str(path)), "the file exists already", remedy)

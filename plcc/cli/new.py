@@ -1,14 +1,16 @@
 """plcc new."""
 
+from __future__ import annotations
+
 import json
 import shlex
 from pathlib import Path
 from string import Template
-from typing import Annotated
 from urllib.parse import urlsplit
 
-from typer import Argument
+import click
 
+from plcc.cli.options import FILE
 from plcc.diagnostics import Code, Place, error
 
 _TEMPLATES = Path(__file__).parent / "template"
@@ -22,7 +24,9 @@ _FILES = {
 }
 
 
-def new(name: Annotated[Path, Argument(help="The project's folder.", metavar="NAME")]) -> None:
+@click.command()
+@click.argument("name", type=FILE)
+def new(name: Path) -> None:
     """Start a project: a rung, a machine.toml, a test and a CI workflow."""
     requirement = _requirement()
     try:

@@ -1,34 +1,53 @@
-"""The options that commands share."""
+"""The arguments and options that commands share."""
+
+from __future__ import annotations
 
 import sys
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from typer import Argument, Option
+import click
 
 if TYPE_CHECKING:
     from plcc.toolchain import Project
 
-Sources = Annotated[
-    list[Path],
-    Argument(help="PLCopen .xml, .lad, .st or .il files, or one .plcb.", metavar="PROGRAM..."),
-]
-Board = Annotated[str | None, Option(help="bluepill (default), stm32f103vc or stm32vldiscovery.")]
-MachineFile = Annotated[Path | None, Option(help="Default: machine.toml beside the program.")]
-Dialect = Annotated[
-    Literal["standard", "openplc", "codesys"] | None,
-    Option(help="Default: that of the editor for XML, standard for text."),
-]
-Scans = Annotated[int | None, Option(min=1, help="How many scans to run.")]
-Duration = Annotated[
-    str | None, Option("--for", help="How long, like 5s. Default: 1s past the last input.")
-]
-Inputs = Annotated[Path | None, Option(help="A CSV file of input changes.")]
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+FILE = click.Path(path_type=Path, readable=False)  # a file that cannot be read gets a diagnostic
+
+
+def project_options(command: Command) -> Command:
+    """The command takes these as `**given`, and hands them to `open_and_warn`."""
+    for add in (
+        click.option(
+            "--dialect",
+            type=click.Choice(["standard", "openplc", "codesys"]),
+            help="Default: that of the editor for XML, standard for text.",
+        ),
+        click.option("--machine", type=FILE, help="Default: machine.toml beside the program."),
+        click.option("--board", help="bluepill (default), stm32f103vc or stm32vldiscovery."),
+        click.argument("sources", type=FILE, nargs=-1, required=True, metavar="PROGRAM..."),
+    ):
+        command = add(command)
+    return command
+
+
+def run_options(command: Command) -> Command:
+    for add in (
+        click.option("--inputs", type=FILE, help="A CSV file of input changes."),
+        click.option(
+            "--for", "duration", help="How long, like 5s. Default: 1s past the last input."
+        ),
+        click.option("--scans", type=click.IntRange(min=1), help="How many scans to run."),
+    ):
+        command = add(command)
+    return command
 
 
 def open_and_warn(
-    sources: list[Path], board: str | None, machine: Path | None, dialect: str | None
-) -> "Project":
+    sources: tuple[Path, ...], board: str | None, machine: Path | None, dialect: str | None
+) -> Project:
     from plcc.toolchain import open_project
 
     project = open_project(sources, board, machine, dialect or "")

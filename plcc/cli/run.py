@@ -1,22 +1,15 @@
 """plcc run."""
 
+from __future__ import annotations
+
 import json
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Any
 
-from typer import BadParameter, Option
+import click
 
-from plcc.cli.options import (
-    Board,
-    Dialect,
-    Duration,
-    Inputs,
-    MachineFile,
-    Scans,
-    Sources,
-    open_and_warn,
-)
+from plcc.cli.options import FILE, open_and_warn, project_options, run_options
 from plcc.diagnostics import PlccError
 from plcc.files import replacing
 
@@ -27,25 +20,27 @@ if TYPE_CHECKING:
 _SHOWN_AT_MOST = 40
 
 
+@click.command()
+@project_options
+@click.option(
+    "--engine",
+    type=click.Choice(["fast", "arm", "arm-interpreted"]),
+    default="fast",
+    help="This computer's own code (default), or the simulated chip running Thumb-2 or the words.",
+)
+@run_options
+@click.option("--trace", type=FILE, help="Record variables in a .csv or .vcd file.")
+@click.option("--stats", type=FILE, help="Write cycle counts as JSON (arm only).")
+@click.option("--instructions", type=FILE, help="List each instruction with its cycles (arm only).")
 def run(
-    sources: Sources,
-    engine: Annotated[
-        Literal["fast", "arm", "arm-interpreted"],
-        Option(
-            help="This computer's own code, or the simulated chip running Thumb-2 or the words."
-        ),
-    ] = "fast",
-    board: Board = None,
-    machine: MachineFile = None,
-    dialect: Dialect = None,
-    scans: Scans = None,
-    duration: Duration = None,
-    inputs: Inputs = None,
-    trace: Annotated[Path | None, Option(help="Record variables in a .csv or .vcd file.")] = None,
-    stats: Annotated[Path | None, Option(help="Write cycle counts as JSON (arm only).")] = None,
-    instructions: Annotated[
-        Path | None, Option(help="List each executed instruction with its cycles (arm only).")
-    ] = None,
+    engine: str,
+    scans: int | None,
+    duration: str | None,
+    inputs: Path | None,
+    trace: Path | None,
+    stats: Path | None,
+    instructions: Path | None,
+    **given: Any,
 ) -> None:
     """Run a program in simulated time, and show its variables at the end."""
     from plcc.runtime.inputs import read_inputs
@@ -54,10 +49,13 @@ def run(
 
     for option, path in (("--stats", stats), ("--instructions", instructions), ("--trace", trace)):
         if path and option != "--trace" and engine == "fast":
-            raise BadParameter("only --engine arm counts cycles", param_hint=option)
-        if path and any(read and path.resolve() == read.resolve() for read in (inputs, *sources)):
-            raise BadParameter("it would overwrite the inputs", param_hint=option)
-    project = open_and_warn(sources, board, machine, dialect)
+            raise click.BadParameter("only --engine arm counts cycles", param_hint=option)
+        if path and any(
+            read and path.resolve() == read.resolve()
+            for read in (inputs, given["machine"], *given["sources"])
+        ):
+            raise click.BadParameter("it would overwrite the inputs", param_hint=option)
+    project = open_and_warn(**given)
     changes = read_inputs(inputs, project.configured) if inputs else {}
     plc = Plc(project, engine)
     scans = scans_to_run(plc, scans, duration, changes)
@@ -89,9 +87,9 @@ def run(
         print(f"  axis {name} is at {axis.position:.3f} mm{crash}")
 
 
-def scans_to_run(plc: "Plc", scans: int | None, duration: str | None, changes: "Changes") -> int:
+def scans_to_run(plc: Plc, scans: int | None, duration: str | None, changes: Changes) -> int:
     if scans and duration:
-        raise BadParameter("give --scans or --for, not both")
+        raise click.BadParameter("give --scans or --for, not both")
     if duration:
         return plc.scans_in(_seconds(duration))
     return scans or plc.scans_in(1) + max(changes, default=0)
@@ -105,4 +103,4 @@ def _seconds(duration: str) -> float:
             return microseconds / 1e6
     except PlccError:
         pass
-    raise BadParameter("write it like 5s, 250ms or 1m30s", param_hint="--for")
+    raise click.BadParameter("write it like 5s, 250ms or 1m30s", param_hint="--for")

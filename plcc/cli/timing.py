@@ -1,35 +1,24 @@
 """plcc timing."""
 
-from typing import Annotated
+from __future__ import annotations
 
-from typer import Option
+from pathlib import Path
+from typing import Any
 
-from plcc.cli.options import (
-    Board,
-    Dialect,
-    Duration,
-    Inputs,
-    MachineFile,
-    Scans,
-    Sources,
-    open_and_warn,
-)
+import click
+
+from plcc.cli.options import open_and_warn, project_options, run_options
 from plcc.cli.report import summary, tables
 from plcc.cli.run import scans_to_run
 from plcc.diagnostics import PlccError
 
 
+@click.command()
+@project_options
+@run_options
+@click.option("--interpreted", is_flag=True, help="Also time the scan with its words interpreted.")
 def timing(
-    sources: Sources,
-    board: Board = None,
-    machine: MachineFile = None,
-    dialect: Dialect = None,
-    scans: Scans = None,
-    duration: Duration = None,
-    inputs: Inputs = None,
-    interpreted: Annotated[
-        bool, Option("--interpreted", help="Also time the scan with its words interpreted.")
-    ] = False,
+    scans: int | None, duration: str | None, inputs: Path | None, interpreted: bool, **given: Any
 ) -> None:
     """Show the time that each task and rung takes on the simulated chip, and its static bound."""
     from plcc.runtime.inputs import read_inputs
@@ -38,7 +27,7 @@ def timing(
     from plcc.runtime.trace import play
     from plcc.timing.budget import Budget
 
-    project = open_and_warn(sources, board, machine, dialect)
+    project = open_and_warn(**given)
     changes = read_inputs(inputs, project.configured) if inputs else {}
     plc = Plc(project, "arm")
     scans = scans_to_run(plc, scans, duration, changes)
