@@ -9,6 +9,7 @@ from plcc.diagnostics import Code, Diagnostic, Place, error
 from plcc.files import read_bytes, read_text
 from plcc.frontend import syntax as s
 from plcc.frontend.check import tasks
+from plcc.frontend.check.axes import lay_out_axes, refuse_stray_axes
 from plcc.frontend.check.lint import warn_of_timers_called_twice, warn_of_unwritten
 from plcc.frontend.check.memory import Memory
 from plcc.frontend.check.namespace import Namespace
@@ -17,7 +18,7 @@ from plcc.frontend.library import library_sources
 from plcc.frontend.report import Report, problem
 from plcc.frontend.text.parser import parse_source
 from plcc.il.code import Task, Unit
-from plcc.il.types import Array, Section, Struct, Type, Variable
+from plcc.il.types import Variable
 
 SOURCE_SUFFIXES = (".xml", ".lad", ".st", ".il")
 
@@ -37,15 +38,16 @@ def compile_project(
     library = Namespace(library_sources(dialect), memory, report)
     memory.addresses_overlap = bool(library.scope().dialect("ADDRESSES_OVERLAP"))
     names = Namespace(sources, memory, report, library, probes)
+    axes = lay_out_axes(names)
     names.check_all()
     scheduled = tasks.schedule(names, sources)
-    axes = _axes(names)
+    refuse_stray_axes(names, axes)
     with report.at(Place(sources[0].file)):
         tasks.check_period(tasks.period(scheduled), bool(axes))
     report.raise_errors()
     warn_of_unwritten(names)
     warn_of_timers_called_twice(names)
-    entries = tasks.entries(library, scheduled, axes)
+    entries = tasks.entries(library, scheduled, bool(axes))
     report.raise_errors()
     unit = Unit(
         entries=entries,
@@ -99,35 +101,3 @@ def _programs(names: Namespace, scheduled: tuple[Task, ...]) -> tuple[Variable, 
     in_tasks = [program for task in scheduled for program in task.programs]
     types = {program.type for program in in_tasks}
     return (*in_tasks, *(each for each in names.instances.values() if each.type not in types))
-
-
-def _axes(names: Namespace) -> list[Variable]:
-    """The servo tick serves globals of type AXIS_REF. An axis anywhere else would never move."""
-    reference = names.library.types.checked.get("AXIS_REF")
-    if reference is None:
-        return []
-    holders: dict[Type, bool] = {reference.type: True}
-
-    def holds_axis(type: Type) -> bool:
-        if type not in holders:
-            parts = [m.type for m in type.stored_members] if isinstance(type, Struct) else []
-            holders[type] = any(
-                map(holds_axis, [type.element] if isinstance(type, Array) else parts)
-            )
-        return holders[type]
-
-    def refuse(variable: Variable, place: Place) -> None:
-        with names.report.at(place):
-            cause = f"{variable.name} holds an axis of its own, which no servo loop would drive"
-            remedy = "declare each axis as a global AXIS_REF, and pass it as a VAR_IN_OUT"
-            raise problem(Code.AXIS, cause, remedy)
-
-    for key, routine in names.pous.checked.items():
-        for member in routine.members.values():
-            owned = member.section not in (Section.EXTERNAL, Section.IN_OUT)
-            if owned and holds_axis(member.type):
-                refuse(member, names.pous.declared[key][0])
-    for key, variable in names.globals.checked.items():
-        if variable.type is not reference.type and holds_axis(variable.type):
-            refuse(variable, names.globals.declared[key][0])
-    return [each for each in names.globals.checked.values() if each.type is reference.type]

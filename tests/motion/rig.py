@@ -5,15 +5,14 @@ from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
-from unittest.mock import patch
 
 import plcc
-from plcc.backend.host import HostCode
 from plcc.binary.assemble import assemble
 from plcc.frontend.project import compile_project
 from plcc.machine import parse_machine
 from plcc.runtime.plc import Plc
 from plcc.toolchain import Project
+from tests.chip.machines import axis_table, further_axis_table
 
 HERE = Path(__file__).parent
 LIBRARY = Path(plcc.__file__).parent / "library/motion"
@@ -40,19 +39,27 @@ limit2_negative = "PB3"
 limit2_positive = "PB4"
 release = "PA15"
 """
-FULL = {"Velocity": 200.0, "Acceleration": 2000.0, "Deceleration": 2000.0, "Jerk": 40000.0}
 BRAKING = {"Deceleration": 2000.0, "Jerk": 40000.0}
+RAMPS = {"Acceleration": 2000.0, **BRAKING}
+FULL = {"Velocity": 200.0, **RAMPS}
 DEFAULTS = {
-    "move": FULL,
-    "other": FULL,
-    "jog": FULL,
-    "stop": BRAKING,
-    "other_stop": BRAKING,
+    **dict.fromkeys(("move", "other", "relative", "additive", "run", "jog", "line", "arc"), FULL),
+    **dict.fromkeys(("stop", "other_stop", "group_stop", "halt"), BRAKING),
+    "gear": RAMPS,
     "home": {"Position": 38.0},
-    "reset": {},
 }
 NO_SOFT_LIMITS = "limits.soft_enabled = false"
+ENDLESS = "endless = true\nhoming.method = 37"
 RESULTS = ("Done", "Error", "CommandAborted")
+
+
+def pins_of(*terminals, **more):
+    """PINS without these terminals, and with others added or moved."""
+    kept = (line for line in PINS.splitlines() if not line.startswith((*terminals, *more)))
+    return "\n".join([*kept, *(f'{key} = "{pin}"' for key, pin in more.items()), ""])
+
+
+ENDLESS_PINS = pins_of("limit", "release")
 
 
 @cache
@@ -63,21 +70,18 @@ def _compiled(source):
         return assemble(compile_project([path], "")[0])
 
 
-_host_code = cache(lambda source: HostCode(_compiled(source)))
-
-
 def load(source, settings, engine="fast"):
-    """Like plcc.load, but compiles a source once. Its previous PLC on `fast` is no longer valid."""
+    """Like plcc.load, from text."""
     program, machine = _compiled(source), parse_machine(settings, "machine.toml")
-    configured = machine.configure(program)
+    return Plc(Project(program, machine.configure(program), machine, [], None), engine)
 
-    def restarted(_):
-        code = _host_code(source)
-        code.memory[:] = configured.image
-        return code
 
-    with patch("plcc.runtime.fast.HostCode", restarted):
-        return Plc(Project(program, configured, machine, [], None), engine)
+@cache
+def _pins(source, block):
+    """The names of a block's outputs that tell how its command stands."""
+    symbols = _compiled(source).symbols
+    (type,) = (each.type for each in symbols if each.name.lower() == f"main.{block}")
+    return [name for name in ("Busy", *RESULTS, "Active") if name.upper() in type.members]
 
 
 class Sample(NamedTuple):
@@ -89,23 +93,28 @@ class Sample(NamedTuple):
     lag: float
 
 
-class Rig:
-    def __init__(self, settings="", start=35.0, engine="fast", period_ms=1, pins=PINS):
-        source = (HERE / "rig.st").read_text().replace("T#1ms", f"T#{period_ms}ms")
-        self.plc = load(source, f"{REFERENCE}{settings}\n{pins}", engine)
+class Bench:
+    """A block's name ends in its axis, unless that is X, or Z for a slave."""
+
+    def __init__(self, file, machine, engine, period_ms):
+        self.source = (HERE / file).read_text().replace("T#1ms", f"T#{period_ms}ms")
+        self.plc = load(self.source, machine, engine)
         self.period = period_ms / 1000
-        self.x = self.plc.axis("X")
-        self.x.place(start)
-        self.samples = []
-        self._shown, self._targets, self._frame = {}, {}, None
-        self.plc["power.Enable"] = True
-        self.until(lambda: self.state != "Disabled")
+        self.axes = {name: self.plc.axis(name) for name in self.plc.program.axes}
+        self.traces = {name: [] for name in self.axes}
+        self.x, self.samples = self.axes["X"], self.traces["X"]
+        self.slack = 0.0  # mm; a slave of an encoder's counts moves less evenly
+        self._shown, self._targets, self._frames = {}, {}, {}
 
     def __getitem__(self, name):
         return self.plc[name]
 
     def __setitem__(self, name, value):
-        self.plc[name] = value
+        if isinstance(value, tuple):
+            for index, part in enumerate(value, 1):
+                self.plc[f"{name}[{index}]"] = part
+        else:
+            self.plc[name] = value
 
     @property
     def state(self):
@@ -120,32 +129,35 @@ class Rig:
 
     @property
     def set_point(self):
-        now = "X.Servo.Generator.Now"
+        return self.sample("X")
+
+    def sample(self, axis):
+        """In the machine's coordinates, which MC_SetPosition and a modulo do not change."""
+        now = f"{axis}.Servo.Generator.Now"
         position = self[f"{now}.Position"]
-        per_position = self["X.Config.UnitsPerPosition"]
+        per_position = self[f"{axis}.Config.UnitsPerPosition"]
         return Sample(
-            (position + self["X.Servo.Offset"]) * per_position,
+            (position + self[f"{axis}.Servo.Offset"]) * per_position,
             self[f"{now}.Velocity"] / 2**32 * per_position * 1e3,
             self[f"{now}.Acceleration"] / 2**32 * per_position * 1e6,
-            (position - self["X.Servo.Encoder.Position"]) * per_position,
+            (position - self[f"{axis}.Servo.Encoder.Position"]) * per_position,
         )
 
-    def homed(self, at=None):
-        self.finish("home")
-        assert self["X.Homed"], self.fault
-        if at is not None:
-            assert self.finish("move", Position=at) == "Done"
-        self.samples.clear()
-        return self
+    def arm(self, block, trigger="Execute", **inputs):
+        """A rising edge at the next scan."""
+        if self[f"{block}.{trigger}"]:
+            self.release(block, trigger)
+        defaults = DEFAULTS.get(block) or DEFAULTS.get(block.partition("_")[0], {})
+        for name, value in (defaults | inputs | {trigger: True}).items():
+            self[f"{block}.{name}"] = value
+        self._shown.setdefault(block, (None, []))
+        self._targets.pop(block, None)
+        if block in ("move", "other") and not inputs.get("ContinuousUpdate"):
+            self._targets[block] = (self[f"{block}.Position"], self["X.Shift"])
 
     def start(self, block, trigger="Execute", **inputs):
         """A rising edge, and one scan."""
-        if self[f"{block}.{trigger}"]:
-            self.release(block, trigger)
-        for name, value in (DEFAULTS[block] | inputs | {trigger: True}).items():
-            self[f"{block}.{name}"] = value
-        if block in ("move", "other"):
-            self._targets[block] = self[f"{block}.Position"]
+        self.arm(block, trigger, **inputs)
         self.scan()
 
     def release(self, block, trigger="Execute"):
@@ -161,13 +173,18 @@ class Rig:
         """Run a command to its end, unwatched for speed, and give its outcome."""
         self.start(block, **inputs)
         while self[f"{block}.Busy"]:
-            self.plc.run(0.05)
+            self.skip(0.05)
             assert self.plc.time < 10_000
-        self._shown.clear()
-        self.samples.clear()
         outcome = self.outcome(block)
         self.release(block)
         return outcome
+
+    def skip(self, seconds):
+        """Run unwatched."""
+        self.plc.run(seconds)
+        self._shown = dict.fromkeys(self._shown, (None, []))
+        for trace in self.traces.values():
+            trace.clear()
 
     def run(self, seconds):
         for _ in range(round(seconds / self.period)):
@@ -183,14 +200,24 @@ class Rig:
 
     def scan(self):
         self.plc.scan(1)
-        assert not self.x.touched_stop
-        for block in DEFAULTS:
+        for name, axis in self.axes.items():
+            assert not axis.touched_stop
+            self._check_set_point(name)
+        for block in self._shown:
             self._check_outputs(block)
-        assert sum(self[f"{block}.Active"] for block in ("home", "jog", "move", "other")) <= 1
-        self._check_set_point()
+        active = [self._driven_by(block) for block in self._shown if self._is_active(block)]
+        assert len(active) == len(set(active))
+
+    def _is_active(self, block):
+        return "Active" in _pins(self.source, block) and self[f"{block}.Active"]
+
+    def _driven_by(self, block):
+        if block.startswith(("line", "arc")):
+            return "group"
+        return "z" if block in ("gear", "cam") else block.partition("_")[2] or "x"
 
     def _outputs(self, block):
-        names = ("Busy", *RESULTS[: 2 if block == "reset" else 3])
+        names = (name for name in _pins(self.source, block) if name != "Active")
         return [name for name in names if self[f"{block}.{name}"]]
 
     def _check_outputs(self, block):
@@ -199,29 +226,97 @@ class Rig:
         else:
             execute = self[f"{block}.Execute"]
         shown = self._outputs(block)
-        was_execute, was_shown = self._shown.get(block, (None, []))
+        was_execute, was_shown = self._shown[block]
         self._shown[block] = (execute, shown)
         assert len(shown) == 1 if execute else len(shown) <= 1, (block, shown)
         assert (shown == ["Error"]) == (self.error(block) != "NO_ERROR")
+        assert shown == ["Busy"] or not self._is_active(block)
         if block in self._targets and (was_shown, shown) == (["Busy"], ["Done"]):
-            assert abs(self["X.Position"] - self._targets[block]) <= 0.03
+            target, shift = self._targets[block]
+            if shift == self["X.Shift"] and not self["X.Config.Modulo"]:
+                assert abs(self["X.Position"] - target) <= 0.03
         if was_shown and was_shown[0] in RESULTS:
             if not execute:
                 assert not shown, f"{block} shows a result for too long"
             elif execute == was_execute:
                 assert shown == was_shown, f"{block} dropped its result"
 
-    def _check_set_point(self):
-        now, per_mm = self.set_point, self["X.Config.PositionPerUnit"]
-        controlled = self.x.enabled and not self["X.Servo.CutOff"]
-        before = self.samples[-1] if self.samples else None
-        self.samples.append(now)
-        assert abs(now.velocity) <= self["X.Config.MaxVelocity"] * 1.001
-        steepest = self["X.Config.MaxStopDeceleration"] * 1.001
+    def _check_set_point(self, axis):
+        now, trace = self.sample(axis), self.traces[axis]
+        before = trace[-1] if trace else None
+        trace.append(now)
+        assert abs(now.velocity) <= self[f"{axis}.Config.MaxVelocity"] * 1.001
+        steepest = self[f"{axis}.Config.MaxStopDeceleration"] * 1.001
         assert abs(now.acceleration) <= steepest
         # Homing shifts the coordinates, and without control the set point follows the encoder.
-        frame, self._frame = self._frame, (controlled, self["X.Servo.Offset"])
-        if before and controlled and frame == self._frame:
+        controlled = self.axes[axis].enabled and not self[f"{axis}.Servo.CutOff"]
+        frame = self._frames.get(axis)
+        self._frames[axis] = (controlled, self[f"{axis}.Servo.Offset"])
+        if before and controlled and frame == self._frames[axis]:
             assert abs(now.velocity - before.velocity) <= steepest * self.period
             expected = before.position + (before.velocity + now.velocity) / 2 * self.period
-            assert abs(now.position - expected) <= steepest * self.period**2 / 4 + 1000 / per_mm
+            slack = 1000 * self[f"{axis}.Config.UnitsPerPosition"] + self.slack
+            assert abs(now.position - expected) <= steepest * self.period**2 / 4 + slack
+
+
+class Rig(Bench):
+    """One axis, powered."""
+
+    def __init__(self, settings="", start=35.0, engine="fast", period_ms=1, pins=PINS, counts=0):
+        super().__init__("rig.st", f"{REFERENCE}{settings}\n{pins}", engine, period_ms)
+        self.x.place(start)
+        self.plc.preset(counts={"X": counts})
+        self["power.Enable"] = True
+        self.until(lambda: self.state != "Disabled")
+
+    def homed(self, at=None):
+        self.finish("home")
+        assert self["X.Homed"], self.fault
+        if at is not None:
+            assert self.finish("move", Position=at) == "Done"
+        self.samples.clear()
+        return self
+
+
+def three_axes(x="", y="", z=""):
+    """machine.toml for three reference axes, each with these settings."""
+    tables = (
+        axis_table("X"),
+        further_axis_table("Y", "PA11", ("PA6", "PA7", "PB1"), "PD0"),
+        further_axis_table("Z", "PC7", ("PA0", "PA1", "PA2"), "PE0"),
+    )
+    lines = ['board = "stm32f103vc"']
+    for table, settings in zip(tables, (x, y, z), strict=True):
+        heading, *rest = table.splitlines()
+        barred = ("limit", "release") if "endless" in settings else ()
+        lines += (heading, settings, *(line for line in rest if not line.startswith(barred)))
+    return "\n".join(lines)
+
+
+class Gantry(Bench):
+    """Three axes, homed, and then at rest `at` these positions."""
+
+    def __init__(self, x="", y="", z="", at=(50, 50, 50), engine="fast", period_ms=1):
+        super().__init__("gantry.st", three_axes(x, y, z), engine, period_ms)
+        ends = ("", "_y", "_z")
+        for (name, axis), end in zip(self.axes.items(), ends, strict=True):
+            axis.place(38.0 if self[f"{name}.Config.Endless"] else 41.0)
+            self[f"power{end}.Enable"] = True
+        self.skip(0.1)
+        for end, position in zip(ends, at, strict=True):
+            assert self.finish(f"home{end}") == "Done"
+            assert self.finish(f"move{end}", Position=position) == "Done"
+
+    def grouped(self, count=2):
+        for ident, block in enumerate(("add", "add_y", "add_z")[:count], 1):
+            assert self.finish(block, IdentInGroup=ident) == "Done"
+        assert self.finish("enable") == "Done"
+        return self
+
+    @property
+    def states(self):
+        return tuple(self[f"{axis}.State"] for axis in self.axes)
+
+    @property
+    def positions(self):
+        return tuple(self.sample(axis).position for axis in self.axes)

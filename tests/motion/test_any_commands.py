@@ -122,7 +122,7 @@ def test_both_engines_give_the_same_set_points_and_motion_bit_for_bit():
 @pytest.mark.parametrize("engine", ["fast", "arm"])
 def test_program_fault_switches_the_drive_off(engine):
     source = (HERE / "rig.st").read_text().replace("T#1ms", "T#10ms")
-    source = source.replace("BOOL;", "BOOL; n : INT := 1;").replace(
+    source = source.replace("FALSE;", "FALSE; n : INT := 1;").replace(
         "END_PROGRAM", "n := 1 / n; END_PROGRAM"
     )
     plc = load(source, REFERENCE + PINS, engine)

@@ -68,9 +68,8 @@ REFUSALS = [
     *(("move", {"Position": value}, "BAD_POSITION") for value in (math.nan, math.inf, -1e300)),
     ("move", {"Position": 300.001}, "SOFT_LIMIT_POSITIVE"),
     ("move", {"Position": -0.001}, "SOFT_LIMIT_NEGATIVE"),
-    ("move", {"Position": 9, "BufferMode": "mcBuffered"}, "UNSUPPORTED_BUFFER_MODE"),
-    ("move", {"Direction": "mcPositiveDirection"}, "UNSUPPORTED_DIRECTION"),
-    ("move", {"ContinuousUpdate": True}, "UNSUPPORTED_CONTINUOUS_UPDATE"),
+    ("move", {"Position": 9, "Direction": "mcPositiveDirection"}, "UNSUPPORTED_DIRECTION"),
+    ("move", {"BufferMode": "mcBlendingLow"}, "UNSUPPORTED_BUFFER_MODE"),
 ]
 
 
@@ -91,7 +90,7 @@ def test_each_bad_input_has_its_error_and_leaves_the_running_move_alone():
     ("inputs", "expected"),
     [
         ({"Position": math.nan}, "BAD_POSITION"),
-        ({"BufferMode": "mcBuffered"}, "UNSUPPORTED_BUFFER_MODE"),
+        ({"BufferMode": "mcBlendingLow"}, "UNSUPPORTED_BUFFER_MODE"),
     ],
 )
 def test_refused_homing_leaves_the_axis_homed(inputs, expected):

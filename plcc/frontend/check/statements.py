@@ -67,6 +67,11 @@ class _Compiler:
             case s.Invocation():
                 callee = check_callee(scope, node.callee)
                 self.code += plain(call(scope, callee, check_arguments(scope, node))).code
+            case s.If(_, [s.Branch(_, s.Invocation(_, s.Name("USES"), wanted), body)], []) if (
+                scope.routine.in_library
+            ):
+                if any(self.is_used(each.value) for each in wanted):
+                    self.block(body, loop)
             case s.If():
                 self.conditional(node, loop)
             case s.Case():
@@ -83,6 +88,12 @@ class _Compiler:
                 self.code.append(Jump("JMP", loop.done if keyword == "EXIT" else loop.again))
             case _:
                 assert_never(node)
+
+    def is_used(self, routine: s.Expression) -> bool:
+        """For `IF USES(...)`, in library code that is checked after the whole project."""
+        assert isinstance(routine, s.Name)
+        assert routine.text.upper() in self.scope.names.pous.declared
+        return routine.text.upper() in self.scope.names.pous.checked
 
     def jump(self, operator: str, condition: Checked, label: str) -> None:
         self.code += (*coerce(condition, BOOL).load(), Jump(operator, label))

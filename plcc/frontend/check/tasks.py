@@ -24,6 +24,7 @@ DEFAULT_INTERVAL_US = 10_000
 MIN_PERIOD_US = 100
 MAX_INTERVAL_US = 86_400 * 10**6
 SERVO_PERIOD_US = 1000
+_AXIS_HOOKS = ("AXES_PLAN", "AXES_SERVO", "AXES_EXCHANGE", "AXES_SHUTDOWN")  # as ENTRIES
 
 
 def schedule(names: Namespace, sources: list[s.Source]) -> tuple[Task, ...]:
@@ -122,23 +123,17 @@ def _instantiate(names: Namespace, instance: s.Instance) -> Variable:
     return replace(names.instance(program), name=instance.name)
 
 
-def entries(
-    library: Namespace, tasks: tuple[Task, ...], axes: list[Variable]
-) -> tuple[Routine, ...]:
-    scan, servo, exchange, stop = scopes = [library.scope(name) for name in ENTRIES]
+def entries(library: Namespace, tasks: tuple[Task, ...], has_axes: bool) -> tuple[Routine, ...]:
+    scan, _, _, stop = scopes = [library.scope(name) for name in ENTRIES]
     for output in library.memory.located.values():
         if output.area is Area.OUTPUT:
             stop.routine.code += clear(stop, of(access(output)))
-    for scope, hook in (
-        (servo, "AXIS_SERVO"),
-        (exchange, "AXIS_EXCHANGE"),
-        (stop, "AXIS_SHUTDOWN"),
-    ):
-        for axis in axes:
-            scope.routine.code += call_library(scope, hook, of(access(axis))).code
     tick = period(tasks)
     for task in tasks:
         _dispatch(scan, task, task.interval_us // tick)
+    if has_axes:
+        for scope, hook in zip(scopes, _AXIS_HOOKS, strict=True):
+            scope.routine.code += call_library(scope, hook).code
     if clock := library.globals.checked.get("PLC_TIME"):  # only if some block reads it
         now = of(access(clock))
         scan.routine.code += scan.assign(now, binary(scan, "ADD", now, literal(TIME, tick)))

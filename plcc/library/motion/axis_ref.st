@@ -4,8 +4,8 @@
    so neither touches the other's part: they meet only in AXIS_EXCHANGE. *)
 
 TYPE
-  AXIS_STATE : (Disabled, Standstill, Homing, DiscreteMotion, ContinuousMotion, Stopping,
-                ErrorStop);
+  AXIS_STATE : (Disabled, Standstill, Homing, DiscreteMotion, ContinuousMotion,
+                SynchronizedMotion, Stopping, ErrorStop);
 
   // Switch inputs are pin levels. Limit switches are normally closed: TRUE until they trip.
   AXIS_IO : STRUCT
@@ -21,6 +21,7 @@ TYPE
   // Filled in from machine.toml. An LREAL is in the user's units, a LINT in those of set_point.st.
   AXIS_CONFIG : STRUCT
     PositionPerUnit, UnitsPerPosition : LREAL;
+    Modulo : LREAL;  // 0 if positions do not repeat
     MaxVelocity, UnhomedVelocity, ReleaseVelocity : LREAL;
     MaxAcceleration, MaxStopDeceleration, MaxJerk : LREAL;
     QuickStop : LINT;
@@ -39,7 +40,7 @@ TYPE
     Power, Positive, Negative : BOOL;
   END_STRUCT;
 
-  AXIS_ORDER : (NoOrder, FollowPlan, FindHome);
+  AXIS_ORDER : (NoOrder, FollowPlan, FindHome, Couple, Coast, StopQuickly);
 
   // From the scan to the servo.
   AXIS_REQUEST : STRUCT
@@ -52,18 +53,27 @@ TYPE
     Plan : PROFILE;
   END_STRUCT;
 
+  // By the encoder. A velocity is the travel in a tick.
+  MEASURED_MOTION : STRUCT
+    Position : LINT;
+    Velocity : LINT;  // smoothed over 4 ticks
+    Earlier : LINT;   // and over 16 more
+  END_STRUCT;
+
   // From the servo to the scan.
   AXIS_REPORT : STRUCT
     Generator : SET_POINT_GENERATOR;
+    Measured : MEASURED_MOTION;
     Offset : LINT;
     TicksPerScan : DINT;
-    Powered, OnLimit2 : BOOL;
+    Powered, CutOff, Halted, WentBackward, OnLimit2, OnHomeSwitch : BOOL;
     NegativeLimit, PositiveLimit : WORD;  // the ErrorID of a switch that bars that way
   END_STRUCT;
 
   AXIS_SERVO_STATE : STRUCT
     Permits : AXIS_PERMITS;
     Encoder : AXIS_ENCODER;
+    Measured : MEASURED_MOTION;
     Cam : HOME_SWITCH;
     Limit1Negative, Limit1Positive, Limit2Negative, Limit2Positive : LIMIT_SWITCH;
     Generator : SET_POINT_GENERATOR;
@@ -73,7 +83,7 @@ TYPE
     Drive : AXIS_DRIVE;
     Homing : HOMING_SEQUENCE;
     Homed : BOOL;
-    Offset : LINT;   // the user's position less the encoder's; homing sets it
+    Offset : LINT;   // the machine's position less the encoder's; homing sets it
     Halt : WORD;     // why the servo gave up its command, if it did
     Fault : WORD;
     CutOff : BOOL;   // the fault keeps the drive off
@@ -91,6 +101,9 @@ TYPE
     Fault : BOOL;           // the state is ErrorStop
     ErrorID : WORD;         // and this is why
     // The scan's part
+    Number : DINT := 1;     // in AXES
+    Shift : LINT;           // the user's position less the machine's
+    Override : MOVE_OVERRIDE;
     Command : AXIS_COMMAND;
     Request : AXIS_REQUEST;
     Report : AXIS_REPORT;

@@ -11,18 +11,27 @@ VAR_GLOBAL CONSTANT
   MC_BAD_DECELERATION : WORD := 16#0104;
   MC_BAD_JERK : WORD := 16#0105;
   MC_UNSUPPORTED_BUFFER_MODE : WORD := 16#0106;
-  MC_UNSUPPORTED_CONTINUOUS_UPDATE : WORD := 16#0107;
+  MC_BAD_DISTANCE : WORD := 16#0107;
   MC_UNSUPPORTED_DIRECTION : WORD := 16#0108;
+  MC_UNSUPPORTED_EXECUTION_MODE : WORD := 16#0109;
+  MC_UNSUPPORTED_SOURCE : WORD := 16#010A;
+  MC_BAD_VELOCITY_FACTOR : WORD := 16#010B;
+  MC_BAD_ACCELERATION_FACTOR : WORD := 16#010C;
+  MC_BAD_JERK_FACTOR : WORD := 16#010D;
+  MC_BAD_WINDOW : WORD := 16#010E;
 
   // The axis cannot do that now
   MC_AXIS_DISABLED : WORD := 16#0201;  // Wait for MC_Power.Status
   MC_AXIS_IN_ERROR_STOP : WORD := 16#0202;
   MC_AXIS_STOPPING : WORD := 16#0203;
   MC_AXIS_HOMING : WORD := 16#0204;
-  MC_AXIS_MOVING : WORD := 16#0205;  // Homing needs Standstill
+  MC_AXIS_MOVING : WORD := 16#0205;  // Homing, a group move and mcRampIn start from rest
   MC_AXIS_NOT_HOMED : WORD := 16#0206;
   MC_NEGATIVE_DISABLED : WORD := 16#0207;
   MC_POSITIVE_DISABLED : WORD := 16#0208;
+  MC_BUFFER_FULL : WORD := 16#0209;  // One command may wait behind the running one
+  MC_AXIS_IN_GROUP_MOTION : WORD := 16#020A;  // Only MC_Stop takes it from its group's move
+  MC_NO_PROBE : WORD := 16#020B;  // The axis has no probe pin
 
   // Limits
   MC_SOFT_LIMIT_NEGATIVE : WORD := 16#0301;
@@ -48,6 +57,32 @@ VAR_GLOBAL CONSTANT
   MC_HOME_INDEX_NOT_FOUND : WORD := 16#0505;  // No pulse within 1.2 turns of the edge
   MC_HOME_INDEX_TOO_CLOSE : WORD := 16#0506;  // Within a tenth of a turn of the cam's edge
   MC_HOME_TIMEOUT : WORD := 16#0507;  // One phase took longer than homing.timeout
+
+  // Gears and cams
+  MC_BAD_RATIO : WORD := 16#0601;
+  MC_SLAVE_IS_ITS_OWN_MASTER : WORD := 16#0602;  // Directly, or through other slaves
+  MC_NOT_COUPLED : WORD := 16#0603;
+  MC_SLAVE_TOO_FAST : WORD := 16#0604;  // Its master asks for over max_velocity or quick_stop
+  MC_BAD_CAM_TABLE : WORD := 16#0611;  // It needs 2 to 16 finite points, with Master rising
+  MC_CAM_SEAM_NOT_SMOOTH : WORD := 16#0612;  // A periodic table's two ends need one Slope
+  MC_TOO_MANY_CAMS : WORD := 16#0613;
+  MC_CAM_IN_USE : WORD := 16#0614;
+  MC_BAD_CAM_ID : WORD := 16#0615;  // Wait for MC_CamTableSelect.Done
+  MC_BAD_CAM_OFFSET : WORD := 16#0616;
+  MC_BAD_CAM_SCALING : WORD := 16#0617;
+  MC_BAD_CAM_RAMP : WORD := 16#0618;
+  MC_CAM_RAMP_TOO_LATE : WORD := 16#0619;  // The master is past the start of the ramp
+  MC_SLAVE_OFF_THE_CAM : WORD := 16#061A;  // Move it onto the curve first, or use mcRampIn
+
+  // Groups
+  MC_BAD_IDENT_IN_GROUP : WORD := 16#0701;  // It is 1, 2 or 3, and not yet taken
+  MC_AXIS_CANNOT_JOIN : WORD := 16#0702;  // It is modulo or in a group, or the group was enabled
+  MC_GROUP_INCOMPLETE : WORD := 16#0703;  // Add members 1 and 2 first
+  MC_GROUP_DISABLED : WORD := 16#0704;  // Wait for MC_GroupEnable.Done
+  MC_GROUP_MEMBER_FAULT : WORD := 16#0705;  // Another axis of its group has a fault
+  MC_UNSUPPORTED_COORD_SYSTEM : WORD := 16#0706;
+  MC_UNSUPPORTED_CIRC_MODE : WORD := 16#0707;
+  MC_BAD_CIRCLE : WORD := 16#0708;  // No circle has these points
 END_VAR
 
 // Keep the first of several reasons.

@@ -1,5 +1,6 @@
-(* Homing on one edge of a cam. It runs in the servo tick, so it is the same at any scan period.
-   A method is three directions and whether to take the index. Method 7, from beyond the cam:
+(* Homing on one edge of a switch. It runs in the servo tick, so it is the same at any scan period.
+   A method is a switch, three directions and whether to take the index. Method 7, from beyond
+   the cam:
 
                  index   edge      cam              limit 1
       -------------|------[=========]------------------[====
@@ -13,9 +14,11 @@ TYPE
     SearchDirection : LINT;  // 1 or -1: where to look first, when off the cam
     LeaveDirection : LINT;   // off the cam, over the edge that counts
     FinalDirection : LINT;   // always the same, so that backlash cancels
-    UsesIndex : BOOL;
+    LimitSide : LINT;        // the end whose limit 1 is the switch, or 0
+    UsesSwitch, UsesIndex : BOOL;
+    Turns : BOOL;            // at the limit 1 that ends the search
     SearchVelocity, ApproachVelocity, Acceleration : LINT;
-    BackOff, MaxSearch, MaxCam, MaxIndex, IndexNear, IndexFar : LINT;
+    BackOff, MaxSearch, MaxLeave, MaxCam, MaxIndex, IndexNear, IndexFar : LINT;
     PhaseTicks : DINT;
   END_STRUCT;
 
@@ -40,7 +43,25 @@ FUNCTION HOMING_START
   Servo.Homed := FALSE;
   Servo.Homing.Position := Position;
   Servo.Homing.IndexDistance := 0;
-  HOMING_ENTER(Servo, Config, SEL(Servo.Cam.Active, HOMING_PHASE#Searching, HOMING_PHASE#Leaving));
+  IF Config.Homing.UsesSwitch THEN
+    HOMING_ENTER(Servo, Config,
+                 SEL(Servo.Cam.Active, HOMING_PHASE#Searching, HOMING_PHASE#Leaving));
+  ELSE  // as if the slow approach had found the edge here
+    Servo.Cam.Edge := Servo.Encoder.Position;
+    HOMING_ENTER(Servo, Config, HOMING_PHASE#Approaching);
+    HOMING_ENTER(Servo, Config,
+                 SEL(Config.Homing.UsesIndex, HOMING_PHASE#HomeFound, HOMING_PHASE#Indexing));
+  END_IF;
+END_FUNCTION
+
+// TRUE on the switch that the method homes on.
+FUNCTION HOMING_SWITCH : BOOL
+  VAR_IN_OUT Method : HOMING_CONFIG; Io : AXIS_IO; END_VAR
+  IF Method.LimitSide = 0 THEN
+    HOMING_SWITCH := Io.Home;
+  ELSE
+    HOMING_SWITCH := NOT SEL(Method.LimitSide > 0, Io.Limit1Negative, Io.Limit1Positive);
+  END_IF;
 END_FUNCTION
 
 FUNCTION HOMING_STEP
@@ -49,8 +70,8 @@ FUNCTION HOMING_STEP
   IF Servo.Homing.Phase = HOMING_PHASE#NotHoming OR Servo.Homing.Phase = HOMING_PHASE#HomeFound THEN
     RETURN;
   END_IF;
-  LimitAhead := SEL(Servo.Homing.Direction > 0,
-                    Servo.Limit1Negative.Tripped, Servo.Limit1Positive.Tripped);
+  LimitAhead := Servo.Homing.Direction <> Config.Homing.LimitSide
+    AND SEL(Servo.Homing.Direction > 0, Servo.Limit1Negative.Tripped, Servo.Limit1Positive.Tripped);
   Next := HOMING_NEXT(Servo, Config.Homing, LimitAhead);
   Servo.Homing.TicksLeft := Servo.Homing.TicksLeft - 1;
 
@@ -79,7 +100,7 @@ FUNCTION HOMING_NEXT : HOMING_PHASE
       IF Servo.Cam.Active THEN
         HOMING_NEXT := SEL(Servo.Homing.Direction = Method.LeaveDirection,
                            HOMING_PHASE#Entering, HOMING_PHASE#Leaving);
-      ELSIF LimitAhead AND Servo.Homing.Phase = HOMING_PHASE#Searching THEN
+      ELSIF LimitAhead AND Method.Turns AND Servo.Homing.Phase = HOMING_PHASE#Searching THEN
         HOMING_NEXT := HOMING_PHASE#Turning;
       END_IF;
     HOMING_PHASE#Turning:
@@ -122,7 +143,7 @@ FUNCTION HOMING_ENTER
                   Config.Homing.SearchVelocity, Config.Homing.MaxSearch, MC_HOME_SWITCH_NOT_FOUND);
     HOMING_PHASE#Leaving:
       HOMING_MOVE(Servo, Config.Homing, Config.Homing.LeaveDirection,
-                  Config.Homing.SearchVelocity, Config.Homing.MaxCam, MC_HOME_SWITCH_STUCK);
+                  Config.Homing.SearchVelocity, Config.Homing.MaxLeave, MC_HOME_SWITCH_STUCK);
     HOMING_PHASE#Entering:
       HOMING_MOVE(Servo, Config.Homing, -Config.Homing.LeaveDirection,
                   Config.Homing.SearchVelocity, Config.Homing.MaxCam, MC_HOME_SWITCH_LOST);
@@ -164,8 +185,12 @@ FUNCTION HOMING_CAPTURE
   END_IF;
 END_FUNCTION
 
-// The end at which homing is now turning round on limit 1, or 0.
-FUNCTION HOMING_TURN : LINT
-  VAR_IN_OUT Homing : HOMING_SEQUENCE; END_VAR
-  HOMING_TURN := SEL(Homing.Phase = HOMING_PHASE#Turning, 0, Homing.Direction);
+// The end whose limit 1 is no fault just now, since homing turns or homes on it; or 0.
+FUNCTION HOMING_EXPECTS : LINT
+  VAR_IN_OUT Homing : HOMING_SEQUENCE; Method : HOMING_CONFIG; END_VAR
+  IF Homing.Phase = HOMING_PHASE#Turning THEN
+    HOMING_EXPECTS := Homing.Direction;
+  ELSIF Homing.Phase <> HOMING_PHASE#NotHoming THEN
+    HOMING_EXPECTS := Method.LimitSide;
+  END_IF;
 END_FUNCTION

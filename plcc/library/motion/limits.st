@@ -24,10 +24,10 @@ FUNCTION LIMITS_WATCH
   ELSIF Servo.Limit1Negative.Tripped AND Servo.Limit1Positive.Tripped THEN
     SERVO_FAULT(Servo, Config, MC_LIMITS_AT_BOTH_ENDS);
   ELSIF LIMIT_VIOLATED(Servo.Limit1Negative, Live, Velocity < 0)
-    AND HOMING_TURN(Servo.Homing) >= 0 THEN
+    AND HOMING_EXPECTS(Servo.Homing, Config.Homing) >= 0 THEN
     SERVO_FAULT(Servo, Config, MC_LIMIT1_NEGATIVE);
   ELSIF LIMIT_VIOLATED(Servo.Limit1Positive, Live, Velocity > 0)
-    AND HOMING_TURN(Servo.Homing) <= 0 THEN
+    AND HOMING_EXPECTS(Servo.Homing, Config.Homing) <= 0 THEN
     SERVO_FAULT(Servo, Config, MC_LIMIT1_POSITIVE);
   END_IF;
 END_FUNCTION

@@ -9,40 +9,32 @@ VAR_GLOBAL CONSTANT
 END_VAR
 
 FUNCTION PLAN_MOVE
-  VAR_IN_OUT Axis : AXIS_REF; Dynamics : PATH_DYNAMICS; END_VAR
-  VAR_INPUT Target : LINT; END_VAR
-  VAR Path : MOTION_PATH; Distance : LREAL; END_VAR
-  PLAN_BEGIN(Axis, Path);
+  VAR_IN_OUT Path : MOTION_PATH; Dynamics : PATH_DYNAMICS; END_VAR
+  VAR_INPUT Distance : LINT; END_VAR
+  VAR Counts : LREAL; END_VAR
+  Counts := LINT_TO_LREAL(Distance) * (1.0 / POSITION_SCALE);
   PATH_EASE_OFF(Path, Dynamics, -Dynamics.TopSpeed, Dynamics.TopSpeed);
-  Distance := LINT_TO_LREAL(Target - Axis.Request.Start.Position) * (1.0 / POSITION_SCALE);
-  PATH_TO_TARGET(Path, Dynamics, Distance);
-  Path.Tip.Position := Distance;
-  PLAN_FINISH(Axis.Request, Path);
+  PATH_TO_TARGET(Path, Dynamics, Counts);
+  Path.Tip.Position := Counts;
 END_FUNCTION
 
 FUNCTION PLAN_RUN
-  VAR_IN_OUT Axis : AXIS_REF; Dynamics : PATH_DYNAMICS; END_VAR
+  VAR_IN_OUT Path : MOTION_PATH; Dynamics : PATH_DYNAMICS; END_VAR
   VAR_INPUT Backward : BOOL; END_VAR
-  VAR Path : MOTION_PATH; END_VAR
-  PLAN_BEGIN(Axis, Path);
   PATH_EASE_OFF(Path, Dynamics, -Dynamics.TopSpeed, Dynamics.TopSpeed);
   PATH_SET_OFF(Path, Dynamics, Backward);
-  PLAN_FINISH(Axis.Request, Path);
 END_FUNCTION
 
 // A stop never turns the axis round.
 FUNCTION PLAN_STOP
-  VAR_IN_OUT Axis : AXIS_REF; Dynamics : PATH_DYNAMICS; END_VAR
-  VAR Path : MOTION_PATH; END_VAR
-  PLAN_BEGIN(Axis, Path);
+  VAR_IN_OUT Path : MOTION_PATH; Dynamics : PATH_DYNAMICS; END_VAR
   PATH_EASE_OFF(Path, Dynamics,
     SEL(Path.Tip.Velocity < 0.0, 0.0, -Dynamics.TopSpeed),
     SEL(Path.Tip.Velocity > 0.0, 0.0, Dynamics.TopSpeed));
   PATH_STOP(Path, Dynamics);
-  PLAN_FINISH(Axis.Request, Path);
 END_FUNCTION
 
-// Runs the servo's own generator ahead. Only the first call in a scan still has the servo's plan.
+// Runs the servo's own generator ahead, once in a scan. A slave is taken to hold its velocity.
 FUNCTION PREDICTED_POSITION : LINT
   VAR_IN_OUT Axis : AXIS_REF; END_VAR
   VAR Ahead : SET_POINT_GENERATOR; Tick : DINT; END_VAR
@@ -82,7 +74,7 @@ FUNCTION PLAN_FINISH
     END_IF;
   END_FOR;
   PLAN_SEGMENT(Request, Path.Tip, 0.0, Lead, ENDLESS_TICKS);
-  Request.Order := AXIS_ORDER#FollowPlan;
+  Request.Order := FollowPlan;
 END_FUNCTION
 
 FUNCTION PLAN_SEGMENT

@@ -25,19 +25,23 @@ TYPE
     Count : DINT;
   END_STRUCT;
 
-  // Follows a profile or else ramps to a velocity, which needs no planner.
+  SET_POINT_LEADER : (NoLeader, ByGear, ByCam, ByGroup);
+
+  // Follows a profile, or ramps to a velocity, which needs no planner, or is led by other axes.
   SET_POINT_GENERATOR : STRUCT
     Now : SET_POINT;
     Remainder : LINT;  // travel too small for Position, as a rate
     TicksLeft : LINT;
     RampVelocity, RampAcceleration : LINT;
     NextSegment : DINT;
+    Leader : SET_POINT_LEADER;
     Following : BOOL;
   END_STRUCT;
 END_TYPE
 
 FUNCTION GENERATOR_FOLLOW
   VAR_IN_OUT Generator : SET_POINT_GENERATOR; END_VAR
+  Generator.Leader := NoLeader;
   Generator.Following := TRUE;
   Generator.NextSegment := 0;
   Generator.TicksLeft := 0;
@@ -46,10 +50,19 @@ END_FUNCTION
 FUNCTION GENERATOR_RAMP
   VAR_IN_OUT Generator : SET_POINT_GENERATOR; END_VAR
   VAR_INPUT Velocity, Acceleration : LINT; END_VAR
+  Generator.Leader := NoLeader;
   Generator.Following := FALSE;
   Generator.RampVelocity := Velocity;
   Generator.RampAcceleration := Acceleration;
   Generator.Now.JerkSixth := 0;
+END_FUNCTION
+
+// Until the next ramp or profile, so any halt also ends a coupling.
+FUNCTION GENERATOR_LEAD
+  VAR_IN_OUT Generator : SET_POINT_GENERATOR; END_VAR
+  VAR_INPUT Leader : SET_POINT_LEADER; END_VAR
+  GENERATOR_RAMP(Generator, 0, 0);
+  Generator.Leader := Leader;
 END_FUNCTION
 
 FUNCTION GENERATOR_PLACE

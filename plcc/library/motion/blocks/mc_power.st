@@ -1,4 +1,4 @@
-(* MC_Power and MC_Reset: the blocks that move nothing. *)
+(* MC_Power and MC_Reset. *)
 
 FUNCTION_BLOCK MC_Power
   VAR_IN_OUT Axis : AXIS_REF; END_VAR
@@ -30,12 +30,14 @@ FUNCTION_BLOCK MC_Reset
   IF CALL_STARTS(Call, Execute) THEN
     Axis.Request.Reset := TRUE;
     Call.Busy := TRUE;
-  ELSIF Call.Busy AND NOT Axis.Request.Reset
-    AND NOT (Axis.State = AXIS_STATE#Disabled AND Axis.Request.Permits.Power) THEN
+  ELSIF Call.Busy AND NOT RESET_IS_BUSY(Axis) THEN
     CALL_END(Call, Axis.ErrorID);
   END_IF;
-  Done := Call.Done;
-  Busy := Call.Busy;
-  Error := Call.Error;
-  ErrorID := Call.ErrorID;
+  CALL_SHOW(Call := Call, Done => Done, Busy => Busy, Error => Error, ErrorID => ErrorID);
 END_FUNCTION_BLOCK
+
+FUNCTION RESET_IS_BUSY : BOOL
+  VAR_IN_OUT Axis : AXIS_REF; END_VAR
+  RESET_IS_BUSY := Axis.Request.Reset
+    OR (Axis.State = AXIS_STATE#Disabled AND Axis.Request.Permits.Power);
+END_FUNCTION
