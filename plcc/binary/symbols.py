@@ -72,8 +72,8 @@ class Cell(NamedTuple):
         else:
             base = stored_as(type)
             low, high = (type.low, type.high) if isinstance(type, Subrange) else base.limits
-            if isinstance(value, SupportsFloat):
-                exact = int(value) if isinstance(value, numbers.Integral) else float(value)
+            if isinstance(value, (int, float, SupportsFloat)):
+                exact = int(value) if isinstance(value, (int, numbers.Integral)) else float(value)
                 if base.kind is Kind.REAL:
                     if low <= exact <= high or (
                         isinstance(exact, float) and not math.isfinite(exact)

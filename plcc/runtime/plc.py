@@ -6,17 +6,16 @@ import math
 import os
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
-from datetime import date, datetime, time, timedelta
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, SupportsFloat
+from typing import TYPE_CHECKING, Any
 
 from plcc.binary.symbols import CLOCK, Cell
 from plcc.diagnostics import Code, Place, error, suggest
-from plcc.il.spelling import EPOCH, MICROSECOND, moment_of
-from plcc.il.types import DATE, DT, TIME, TOD, Area, Enumeration
+from plcc.il.types import Area
 from plcc.machine.axis.scale import POSITION
 from plcc.runtime.engine import Engine, Stats
+from plcc.runtime.values import packed, reader
 from plcc.toolchain import Project
 
 if TYPE_CHECKING:
@@ -42,7 +41,9 @@ class Plc:
             from plcc.runtime.axis import make_plant
 
             self._plant = make_plant(self.program, self.machine)
-        self.engine = self._start(engine)
+        self.engine = running = self._start(engine)
+        cells = self._cell  # no reference to self, so that a dropped handle is freed at once
+        self._reader = cache(lambda name: reader(cells(name), running.memory))
 
     def _start(self, engine: str) -> Engine:
         """Each engine is imported only when used: numba alone takes longer than most runs."""
@@ -76,21 +77,12 @@ class Plc:
         return self.scans * self.program.period_us / 1e6
 
     def __getitem__(self, name: str) -> Any:
-        cell = self._cell(name)
-        value = cell.unpack(self.engine.memory)
-        if isinstance(cell.type, Enumeration):
-            return cell.type.name_of(value)
-        if cell.type in (DATE, TOD, DT):
-            moment = moment_of(value)
-            return (
-                moment if cell.type is DT else moment.date() if cell.type is DATE else moment.time()
-            )
-        return value / 1000 if cell.type is TIME else value
+        return self._reader(name)()
 
     def __setitem__(self, name: str, value: object) -> None:
         """An input holds its value. Any other variable is written once."""
         cell = self._cell(name)
-        self.write(cell, cell.pack(_in_microseconds(value, cell.type)))
+        self.write(cell, packed(cell, value))
 
     def write(self, cell: Cell, data: bytes, hold: bool = False) -> None:
         """With `hold`, it is written again before every scan."""
@@ -167,19 +159,3 @@ class Plc:
                 return Axis(self._plant, index)
         remedy = suggest(name, axes, f"its axes are: {', '.join(axes) or 'none'}")
         raise error(Code.AXIS, Place(), f"the program has no axis {name}", remedy)
-
-
-def _in_microseconds(value: object, type: object) -> object:
-    """Times and dates as the PLC holds them. Anything else is left as it is."""
-    match value:
-        case timedelta() if type is TIME:
-            return value // MICROSECOND
-        case SupportsFloat() if type is TIME:
-            return round(float(value) * 1000, 3)
-        case datetime(tzinfo=None) if type is DT:
-            return (value - EPOCH) // MICROSECOND
-        case date() if type is DATE:
-            return (datetime.combine(value, time()) - EPOCH) // MICROSECOND
-        case time(tzinfo=None) if type is TOD:
-            return (datetime.combine(EPOCH, value) - EPOCH) // MICROSECOND
-    return None if type in (DATE, TOD, DT) else value
