@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from plcc.cache import cached
 from plcc.diagnostics import Code, Diagnostic, Place, PlccError
 from plcc.frontend import syntax as s
+from plcc.frontend.text.literals import parse_literal
 
 if TYPE_CHECKING:
     from lark import Lark, UnexpectedInput
@@ -22,6 +23,7 @@ MAX_SYNTAX_ERRORS = 10
 _DIALECT = re.compile(
     r"^[ \t]*\{\s*attribute\s+'dialect'\s*:=\s*'(\w*)'\s*\}", re.IGNORECASE | re.MULTILINE
 )
+_PLAIN_LITERAL = re.compile(r"TRUE|FALSE|[0-9]+(\.[0-9]+)?|T#\w+", re.IGNORECASE)
 _CLOSERS = re.compile(r"'(END_|ELS|UNTIL)|the end of", re.IGNORECASE)
 _STRUCTURE = re.compile(
     r"\b(END_)?(PROGRAM|FUNCTION|VAR|TYPE|STRUCT|CASE|CONFIG|RESOURCE|TASK|STEP|ACTION|TRANSITION)",
@@ -46,8 +48,11 @@ def parse_body(text: str, language: Language, start: Place) -> s.Statements | s.
 
 @lru_cache(maxsize=4096)
 def parse_expression(text: str) -> s.Expression:
+    """Most diagrams hold only names and plain literals, and so are read without loading lark."""
     text = text.strip()
-    if text.isidentifier() and text.upper() not in ("TRUE", "FALSE"):
+    if _PLAIN_LITERAL.fullmatch(text):
+        return parse_literal(text)
+    if text.isidentifier():
         return s.Name(text)
     try:
         expression: s.Expression = _parse(text, "st", "expression", Place())
