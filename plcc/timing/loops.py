@@ -82,11 +82,8 @@ class _Section:
         count = _count(first, stride, *stay)
         if count is None:
             return None
-        involved = (
-            *self.steps[test:branch][:3],
-            *self.steps[self.expression_start(change) : change],
-        )
-        types = {step.other for step in involved if step.other.kind in Kind.INTEGER}
+        involved = (*self.steps[test:branch], *self.steps[self.expression_start(change) : change])
+        types = {counter.other, *(step.other for step in involved if _resizes(step))}
         last = first + stride * (count - self.leaves_on_wrap(change, end, stride))
         fits = all(type.holds(value) for type in types for value in (start, last))
         return count + (not tests_first) if fits else None

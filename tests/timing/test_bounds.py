@@ -7,6 +7,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import plcc
+from plcc.timing.blocks import Function
 from tests.support import Ladder
 from tests.timing.programs import NUMBERS, input_sets, programs
 from tests.timing.support import BOARDS, Timed, budget_of, source
@@ -67,6 +68,14 @@ def test_no_copy_or_fill_takes_longer_than_its_bound_at_any_alignment(size):
         for i, j in ((i, j) for i in range(4) for j in range(4)):
             timed.scan(i=i, j=j).assert_within_bounds()
         assert timed.budget.scan < 4 * size + 500
+
+
+def test_reads_of_a_table_in_flash_count_their_wait_states():
+    arms = " ".join(f"{n}: x := {n * n * 7919 % 100_003};" for n in range(12))
+    body = f"FOR i := 0 TO 11 DO CASE i OF {arms} END_CASE; sum := sum + x; END_FOR;"
+    timed = Timed(source("i, x, sum : DINT;", body)).scan()
+    timed.assert_within_bounds()
+    assert Function(timed.budget.origins, timed.budget.firmware.symbols["plc_scan"]).mentions_flash
 
 
 def test_the_servo_tick_has_a_bound_that_holds_through_homing():
