@@ -102,6 +102,21 @@ def test_limit_2_shorts_the_winding_whatever_the_controller_asks():
     assert not axis.touched_stop
 
 
+def test_limit_2_removes_the_drive_within_1_ms():
+    record, axis = at_full_speed("simulation.bounce = 0", 311)
+    record["duty"] = record["modulation"] = 0.5
+    run_until(record, lambda: axis.position >= 312)
+    assert axis.current > 0
+    assert run_until(record, lambda: axis.current < 0) == 1
+
+
+def test_home_cam_of_a_modulo_axis_comes_round_again():
+    record, axis = driven("endless = true\nmodulo = 360", 0.0)
+    for position, on_cam in ((50, True), (410, True), (-310, True), (390, False)):
+        axis.place(position)
+        assert record["home"] == on_cam
+
+
 def test_coasting_past_limit_2_records_the_impact():
     settings = f"{NO_BRAKE}\nlimits.limit2_stop = 'coast'"
     record, axis = at_full_speed(settings, 312)

@@ -27,7 +27,7 @@ FUNCTION CONTROL_BY_PWM
     RETURN;
   END_IF;
   Effort := LOOP_EFFORT(Servo.Loop, Config.Gains, Servo.Generator.Now, Error,
-                        Config.PositionWindow);
+                        Config.PositionWindow, Servo.Encoder.Moved);
   LOOP_WRITE_DUTY(Servo.Loop, Io, Effort);
   IF LOOP_IS_BLIND(Servo.Loop, Config.Gains, Effort, Servo.Encoder.Moved) THEN
     SERVO_CUT_OFF(Servo, Config, MC_EFFORT_WITHOUT_COUNTS);

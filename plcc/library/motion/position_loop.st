@@ -6,53 +6,83 @@
 VAR_GLOBAL CONSTANT
   ONE_DUTY_COUNT : LINT := 4294967296;
   LOOP_LEAK_TICKS : LINT := 32;
-  LOOP_UNSTICK_TICKS : LINT := 128;
 END_VAR
 
 TYPE
   LOOP_GAINS : STRUCT
     Proportional, Integral, Derivative, Velocity, Acceleration, JerkSixth : LINT;
+    RestProportional, RestDerivative : LINT;  // softer, if the rotor alone would chatter
     // Efforts
-    Friction, Holding, DeadTime, MaxIntegral, Full : LINT;
+    Friction, Breakaway, Holding, DeadTime, MaxIntegral, Full : LINT;
     Moving : LINT;      // this much is sure to turn the motor
     MaxUnseen : LINT;   // summed over ticks, the excess that would move it by the following error
+    FirstKnock, HardestKnock : LINT;
     AnswerTicks : DINT; // a sound motor has counted by then
+    KnockTicks : DINT;  // it has come to rest again after a knock
   END_STRUCT;
 
   POSITION_LOOP : STRUCT
     Error, Integral, DutyRemainder : LINT;
     Unseen : LINT;  // effort beyond Gains.Moving, summed since the encoder last counted
-    UnseenTicks : DINT;
+    Knock, KnockedError : LINT;  // the latest knock, and the error that it was meant for
+    UnseenTicks, StillTicks : DINT;
   END_STRUCT;
 END_TYPE
 
 FUNCTION LOOP_EFFORT : LINT
   VAR_IN_OUT Loop : POSITION_LOOP; Gains : LOOP_GAINS; Point : SET_POINT; END_VAR
-  VAR_INPUT Error, Window : LINT; END_VAR
-  VAR Velocity, Effort : LINT; END_VAR
+  VAR_INPUT Error, Window : LINT; Moved : BOOL; END_VAR
+  VAR Velocity, Effort : LINT; Resting, Stuck : BOOL; END_VAR
   Velocity := COARSE_RATE(Point.Velocity);
+  Resting := Velocity = 0;
+  Loop.StillTicks := SEL(Moved, MIN(Loop.StillTicks + 1, Gains.KnockTicks), 0);
+  Stuck := Loop.StillTicks = Gains.KnockTicks;
   Effort := Gains.Holding
-    + Gains.Friction * LIMIT(-1, Velocity, 1)
+    + SEL(Stuck, Gains.Friction, Gains.Breakaway) * LIMIT(-1, Velocity, 1)
     + Gains.Velocity * Velocity
     + Gains.Acceleration * COARSE_RATE(Point.Acceleration)
     + Gains.JerkSixth * COARSE_RATE(Point.JerkSixth)
-    + Gains.Proportional * Error
-    + Gains.Derivative * (Error - Loop.Error)
+    + SEL(Resting, Gains.Proportional, Gains.RestProportional) * Error
+    + SEL(Resting, Gains.Derivative, Gains.RestDerivative) * (Error - Loop.Error)
     + Loop.Integral;
+  IF NOT Resting THEN
+    Loop.Knock := Gains.FirstKnock;
+  ELSIF Stuck AND ABS(Error) > Window THEN
+    Effort := Effort + LOOP_KNOCK(Loop, Gains, Error);
+  END_IF;
   Effort := Effort + Gains.DeadTime * LIMIT(-1, Effort, 1);
 
-  IF Velocity = 0 AND ABS(Error) <= Window THEN
+  IF Resting AND ABS(Error) <= Window THEN
     // Integrating against sticking friction would only make the axis hunt.
     Loop.Integral := Loop.Integral - Loop.Integral / LOOP_LEAK_TICKS;
   ELSIF ABS(Effort) < Gains.Full OR (Effort > 0 XOR Error > 0) THEN
-    Loop.Integral := Loop.Integral + Gains.Integral * Error;
-    IF Velocity = 0 AND Error = Loop.Error THEN  // stuck just outside the window: push harder
-      Loop.Integral := Loop.Integral + LIMIT(-1, Error, 1) * Gains.Friction / LOOP_UNSTICK_TICKS;
-    END_IF;
-    Loop.Integral := LIMIT(-Gains.MaxIntegral, Loop.Integral, Gains.MaxIntegral);
+    Loop.Integral := LIMIT(
+      -Gains.MaxIntegral, Loop.Integral + Gains.Integral * Error, Gains.MaxIntegral);
   END_IF;
   Loop.Error := Error;
   LOOP_EFFORT := LIMIT(-Gains.Full, Effort, Gains.Full);
+END_FUNCTION
+
+(* A steady push that frees a stuck axis sends it far past the window. A push of one tick moves it
+   only a little. Each is harder than the last if that did too little, and softer if it overshot. *)
+FUNCTION LOOP_KNOCK : LINT
+  VAR_IN_OUT Loop : POSITION_LOOP; Gains : LOOP_GAINS; END_VAR
+  VAR_INPUT Error : LINT; END_VAR
+  VAR Way : LINT; END_VAR
+  Way := LIMIT(-1, Error, 1);
+  IF Error > 0 XOR Loop.KnockedError > 0 THEN
+    Loop.Knock := Loop.Knock - Loop.Knock / 4;
+    Loop.Integral := Loop.Integral / 2;
+  ELSIF 4 * ABS(Error) > 3 * ABS(Loop.KnockedError) THEN
+    Loop.Knock := Loop.Knock + Loop.Knock / 8;
+    IF Way * Loop.Integral < Gains.Friction THEN  // lean that way too, to take up the backlash
+      Loop.Integral := Loop.Integral + Way * Gains.Friction / 16;
+    END_IF;
+  END_IF;
+  Loop.Knock := LIMIT(Gains.FirstKnock / 4, Loop.Knock, Gains.HardestKnock);
+  Loop.KnockedError := Error;
+  Loop.StillTicks := 0;
+  LOOP_KNOCK := Way * Loop.Knock;
 END_FUNCTION
 
 (* With a dead encoder a slow axis runs far before its following error is large. So add up how far

@@ -1,10 +1,11 @@
 """Settings as the fixed-point AXIS_CONFIG of the motion library."""
 
-from plcc.diagnostics import Code, Place, error
+from plcc.diagnostics import Place
+from plcc.machine.axis.gains import gain_values
 from plcc.machine.axis.homing import homing_values
-from plcc.machine.axis.model import DRIVE_DELAY, TICK, Model, pid_gains
+from plcc.machine.axis.model import Model
 from plcc.machine.axis.pulses import step_values, tick_cycles
-from plcc.machine.axis.scale import EFFORT, GAIN, POSITION, Scale, Values, ticks
+from plcc.machine.axis.scale import POSITION, Scale, Values, ticks
 from plcc.machine.axis.settings import AxisSettings
 
 INDEX_WIDTH = 8  # counts; a pulse is captured at either end, by direction
@@ -18,12 +19,7 @@ def config_values(name: str, axis: AxisSettings, clock_hz: int, place: Place) ->
     if axis.step:
         tables["Config.Steps"] = step_values(axis, axis.step, clock_hz)
     else:
-        tables["Config.Gains"] = gains = _gains(axis, model, tick_cycles(clock_hz))
-        terms = [gains[term] * scale.position(2 * axis.following_error) for term in _FEEDBACK]
-        if max(*terms, gains["MaxUnseen"]) >= 2**60 or gains["Proportional"] < 100:
-            cause = f"axis {name}: the position loop's gains do not fit its fixed-point numbers"
-            remedy = "check the units of following_error, and of gains, motor and mechanics"
-            raise error(Code.AXIS, place, cause, remedy)
+        tables["Config.Gains"] = gain_values(name, axis, tick_cycles(clock_hz), place)
     return {
         f"{table}.{member}": value
         for table, members in tables.items()
@@ -62,39 +58,4 @@ def _general(axis: AxisSettings, model: Model, scale: Scale) -> Values:
         "EnergiseTicks": ticks(axis.debounce) + 2,  # the switches are known by then
         "BrakeTicks": brake_ticks,
         "ShortTicks": max(brake_ticks, ticks(min(4 * model.time_constant, 10))),
-    }
-
-
-_FEEDBACK = ("Proportional", "Integral", "Derivative")
-
-
-def _gains(axis: AxisSettings, model: Model, full_duty: int) -> Values:
-    duty_per_volt = full_duty / axis.drive.supply
-
-    def gain(volts_per_mm: float) -> int:
-        return round(volts_per_mm / model.counts_per_mm * duty_per_volt * GAIN)
-
-    def effort(newtons: float, volts: float = 0.0) -> int:
-        return round((newtons * model.volts_per_newton + volts) * duty_per_volt * EFFORT)
-
-    proportional, integral, derivative = pid_gains(axis, model)
-    volts_per_speed = model.damping * model.volts_per_newton
-    volts_per_acceleration = model.mass * model.volts_per_newton
-    count_share = 1 / (model.counts_per_mm * axis.following_error)
-    return {
-        "Proportional": gain(proportional),
-        "Integral": gain(integral * TICK),
-        "Derivative": gain(derivative / TICK),
-        "Velocity": gain(volts_per_speed / TICK),
-        # The voltage acts late, and the current later still, so each is worked out for then.
-        "Acceleration": gain((volts_per_acceleration + DRIVE_DELAY * volts_per_speed) / TICK**2),
-        "JerkSixth": gain(6 * volts_per_acceleration * (DRIVE_DELAY + model.winding_lag) / TICK**3),
-        "Friction": effort(model.friction),
-        "DeadTime": effort(0.0, model.dead_volts),
-        "Holding": effort(axis.mechanics.load),
-        "Full": full_duty * EFFORT,
-        "MaxIntegral": min(effort(model.max_force), full_duty * EFFORT),
-        "Moving": effort(1.5 * model.breakaway, model.dead_volts),
-        "MaxUnseen": effort(model.damping * axis.following_error / TICK),
-        "AnswerTicks": ticks(min(5 * model.lag + 4 * model.time_constant * count_share, 10)),
     }

@@ -19,7 +19,8 @@ class Model:
         inertia = motor.rotor_inertia + mechanics.screw_inertia
 
         self.counts_per_mm = axis.counts_per_turn / mechanics.lead
-        self.mass = mechanics.mass / 1000 + inertia * radians * newtons  # N per mm/s²
+        self.rotor = inertia * radians * newtons  # N per mm/s²
+        self.mass = self.rotor + mechanics.mass / 1000
         self.friction = mechanics.friction + drag
         self.breakaway = mechanics.breakaway + drag
         self.viscous = motor.viscous_torque * newtons * 60 / mechanics.lead  # N per mm/s
@@ -29,6 +30,7 @@ class Model:
         self.dead_volts = drive.dead_time * PWM_HZ * drive.supply
         # A shorted winding brakes with this many N per mm/s, and a driven one must overcome them.
         self.damping = motor.torque_constant * radians / self.volts_per_newton + self.viscous
+        self.volts_per_speed = self.damping * self.volts_per_newton
         self.time_constant = self.mass / self.damping
         self.winding_lag = motor.inductance / motor.resistance
         self.lag = DRIVE_DELAY + self.winding_lag + TICK / 2  # differencing adds half a tick
@@ -39,16 +41,3 @@ class Model:
             return math.inf
         force, damping = max(force, 1e-9), max(damping, 1e-9)
         return self.mass / damping * (speed - force / damping * math.log1p(damping * speed / force))
-
-
-def pid_gains(axis: AxisSettings, model: Model) -> tuple[float, float, float]:
-    """In V/mm, V/(mm·s) and V·s/mm. They put the loop's three poles at the bandwidth."""
-    given = axis.gains
-    bandwidth = given.bandwidth or 1 / (6 * model.lag)
-    own = model.damping * model.volts_per_newton
-    wanted = max(3 * bandwidth * model.mass * model.volts_per_newton, own)
-    return (
-        wanted * bandwidth if given.proportional is None else given.proportional,
-        wanted * bandwidth**2 / 3 if given.integral is None else given.integral,
-        wanted - own if given.derivative is None else given.derivative,
-    )
