@@ -69,7 +69,10 @@ def test_the_pages_mistake_gives_its_code():
 def test_a_new_project_passes_its_own_tests(command, monkeypatch):
     assert command("plcc new shop") == 0
     monkeypatch.setenv("PYTHONPATH", str(Path(plcc.__file__).parents[1]))
-    done = subprocess.run([sys.executable, "-m", "pytest"], cwd="shop", capture_output=True)
+    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")  # plcc may or may not be installed
+    step = re.search("run: (pytest.*)", WORKFLOW.read_text())[1].split()
+    arguments = [sys.executable, "-m", *step, "-p", "plcc.testing.plugin"]
+    done = subprocess.run(arguments, cwd="shop", capture_output=True, check=True)
     assert b"6 passed" in done.stdout
 
 

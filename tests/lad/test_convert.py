@@ -11,7 +11,7 @@ from lxml import etree
 import plcc
 from plcc.frontend.drawing.convert import convert
 from plcc.frontend.project import compile_project
-from tests.lad.tools import SCHEMA, converted, lad, schema
+from tests.lad.tools import SCHEMA, assert_logic, converted, lad, schema
 from tests.ladder.test_power_flow import assert_flows_alike, draw_ladder, networks
 from tests.support import Ladder, history, save, scanned
 
@@ -256,11 +256,12 @@ def test_an_empty_file_is_refused():
     assert "nothing" in refusal(save("", ".lad"))
 
 
-def test_a_coil_is_not_moved_onto_a_link_that_crosses_its_row():
-    ladder = Ladder("A, B, C, X, LongName : BOOL")
-    first = ladder.contact("A", ladder.rail)
-    ladder.coil("LongName", first, y=100)
-    late = ladder.contact("C", ladder.contact("B", ladder.contact("B", first)))
-    ladder.write("X", late, y=99)
-    ladder.write("B", late, y=101)
-    assert_tidy(converted(converted(ladder.save())))
+def test_a_coils_wire_to_the_right_rail_crosses_a_link_in_its_way():
+    drawing = """
+|--| A |--+--| B |--| C |--+--X
+|         |                |
+|         +--( Y )         |
+|         |                |
+|         +--( D )         +--Z"""
+    path = converted(converted(lad(drawing)))
+    assert_logic(path, Y=lambda a: a, Z=lambda a, b, c: a and b and c)

@@ -18,4 +18,4 @@ jobs:
       - name: Install plcc
         run: pip install pytest "${PLCC_REQUIREMENT:?fill it in at the top of .github/workflows/ci.yml}"
       - run: plcc build main.lad
-      - run: pytest
+      - run: pytest --plc-engine fast,arm --plc-cov

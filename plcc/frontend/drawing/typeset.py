@@ -32,6 +32,9 @@ def _rung(picture: Picture) -> list[str]:
     def write(row: int, column: int, text: str) -> None:
         grid[row][column : column + len(text)] = text
 
+    for coil in picture.last_coils:
+        spot = picture.spots[coil]
+        write(spot.row, spot.column, "-" * (picture.width - spot.column))
     stretches = {stretch for route in picture.routes for stretch in pairwise(route.corners)}
     for start, end in stretches:
         write(start.row, start.column + 1, "-" * (end.column - start.column - 1))
@@ -41,9 +44,6 @@ def _rung(picture: Picture) -> list[str]:
     for route in picture.routes:
         for corner in route.corners[1:-1]:
             write(*corner, "+")
-    for coil in picture.last_coils:
-        spot = picture.spots[coil]
-        write(spot.row, spot.column, "-" * (picture.width - spot.column))
     for element, spot in picture.spots.items():
         if element.shape is not Shape.BLOCK:
             write(spot.row, spot.column, symbol(element))
