@@ -24,14 +24,16 @@ __attribute__((noinline)) void stop_idle(void) { watchdog_feed(); }
 
 void stop(enum stop_reason reason, uint32_t site) {
     interrupts_off();
-    if (reason != STOP_PLC_FAULT && reason != STOP_SCAN_OVERRUN)
-        pins_all_off(); // first, because it trusts nothing in RAM
-    if (stop_record.reason == STOP_NONE) { // a fault on the way down does not hide the first
+    bool first = stop_record.reason == STOP_NONE; // a fault on the way down does not hide it
+    bool controlled = first && (reason == STOP_PLC_FAULT || reason == STOP_SCAN_OVERRUN);
+    if (!controlled)
+        pins_all_off(); // at once, because it trusts nothing in RAM
+    if (first) {
         stop_record.reason = reason;
         stop_record.site = site;
         if (reason == STOP_SCAN_OVERRUN)
             SCB->ICSR = SCB_ICSR_PENDSTSET; // the tick that found it has yet to serve the axes
-        if (reason == STOP_PLC_FAULT || reason == STOP_SCAN_OVERRUN)
+        if (controlled)
             stop_axes();
         pins_all_off();
         plc_stop();
