@@ -53,7 +53,7 @@ def test_a_scan_that_hangs_is_stopped_when_the_next_is_due(plc):
 
 
 def test_a_servo_loop_that_outlasts_its_tick_is_stopped(plc):
-    plc.engine.chip.cpu.write(plc.engine.firmware.symbols["plc_servo"], SLOW_RETURN)
+    plc.engine.chip.cpu.write(plc.engine.firmware.symbols["timers_read_encoders"], SLOW_RETURN)
     assert_stops(plc, Code.OVERRUN, "the servo loop overran")
 
 

@@ -79,3 +79,13 @@ def test_bad_inputs_name_their_line(plc, text, line, said):
     with pytest.raises(plcc.PlccError, match=said) as failure:
         read_inputs(save(text, ".csv"), plc.program)
     assert failure.value.diagnostics[0].place.line == line
+
+
+@pytest.mark.parametrize("engine", ["fast", "arm"])
+def test_a_timer_keeps_time_across_two_to_the_32_milliseconds(tmp_path, engine):
+    path = tmp_path / "late.st"
+    path.write_text("PROGRAM P VAR t : TON; END_VAR t(IN := TRUE, PT := T#1s); END_PROGRAM")
+    plc = plcc.load(path, engine=engine)
+    plc.preset(uptime=2**32 / 1000 - 0.5)
+    plc.run_until(lambda: plc["t.Q"])
+    assert plc.time == pytest.approx(1, abs=0.02) and plc["__CLOCK"] > 2**32

@@ -11,7 +11,7 @@ from tests.drives.benches import STEP as STEP_TABLE
 from tests.motion.rig import FULL, load
 
 WITH_AND_WITHOUT = pytest.mark.parametrize("encoder", [True, False], ids=["encoder", "none"])
-DO_NOTHING = bytes.fromhex("0020 7047")
+DO_NOTHING = bytes.fromhex("0020 7047")  # returns 0
 
 
 def set_counts(rig):
