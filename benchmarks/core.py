@@ -34,9 +34,10 @@ def build() -> bytes:
         return (folder / "code").read_bytes()
 
 
-def on_core(code: bytes, rounds: int) -> tuple[CortexM3, float]:
+def on_core(code: bytes, rounds: int, wait_states: int = 0) -> tuple[CortexM3, float]:
     cpu = CortexM3(sram_size=MEMORY)
     cpu.write(FLASH, code)
+    cpu.core.wait_states = wait_states
     cpu.regs["r0"], cpu.regs["lr"] = rounds, END | 1
     start = time.process_time()
     cpu.run(until=END)
@@ -62,16 +63,19 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=500)
     rounds = parser.parse_args().rounds
     code = build()
-    cpu, seconds = on_core(code, rounds)
     expected, unicorn_seconds = on_unicorn(code, rounds)
-    if cpu.regs["r0"] != expected:
-        raise SystemExit(f"the core computed {cpu.regs['r0']:#x}, and Unicorn {expected:#x}")
+    for wait_states in (0, 2):
+        cpu, seconds = on_core(code, rounds, wait_states)
+        if cpu.regs["r0"] != expected:
+            raise SystemExit(f"the core computed {cpu.regs['r0']:#x}, and Unicorn {expected:#x}")
+        print(
+            f"{wait_states} wait states  {cpu.instructions / 1e6 / seconds:6.1f} million"
+            f" instructions and {cpu.cycles / 1e6 / seconds:.1f} million cycles a second,"
+            f" {unicorn_seconds / seconds:.1f} times Unicorn"
+        )
     millions = cpu.instructions / 1e6
-    print(f"{millions:.1f} million instructions; both computed {expected:#010x}")
-    print(f"core     {millions / seconds:6.1f} million instructions a second")
-    print(f"         {cpu.cycles / 1e6 / seconds:6.1f} million cycles a second")
-    print(f"Unicorn  {millions / unicorn_seconds:6.1f} million instructions a second")
-    print(f"ratio    {unicorn_seconds / seconds:6.1f}")
+    print(f"Unicorn        {millions / unicorn_seconds:6.1f} million instructions a second")
+    print(f"All computed {expected:#010x} in {millions:.1f} million instructions.")
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@
             elif stop == Stop.WRITE:
                 write_peripheral(core.bus.address, core.bus.value)
             else:
-                return stop                 # from Stop.UNDEFINED up: raise cpu.error()
+                return stop                 # from Stop.UNDEFINED up: cpu.error(), cpu.take_fault()
 
 `resume` calls the core by address, so the core is compiled once and on its own. Between calls the
 chip may `pend_interrupt`, set `core.wait_states`, and read the counters of `Core`.

@@ -176,7 +176,7 @@ class CortexM3:
         end = start + len(data)
         self._core["memory"][start:end] = np.frombuffer(data, np.uint8)
         if start < MAX_FLASH:  # an instruction that begins just before may reach into it
-            self._core["decoded"]["length"][max(start // 2 - 1, 0) : (end + 1) // 2] = 0
+            self._core["decoded_at"][max(start // 2 - 1, 0) : (end + 1) // 2] = 0
             self._core["memo"]["stale"] = True
 
     def run(self, until: int | None = None, max_cycles: int | None = None) -> Stop:

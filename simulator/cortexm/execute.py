@@ -29,6 +29,8 @@ _CONDITIONS = np.array(
 
 @inline
 def condition_passes(core: Core, inst: Instruction) -> bool:
+    if inst.condition == ALWAYS and not core.it_state:
+        return True
     if inst.op == Op.CBZ:
         return (core.r[inst.n] != 0) == inst.condition
     condition = core.it_state >> 4 if core.it_state else inst.condition
@@ -124,7 +126,8 @@ def _access_memory(core: Core, inst: Instruction) -> None:
 @inner
 def _control(core: Core, inst: Instruction) -> None:
     op = inst.op
-    core.next_event = 0
+    if op != Op.MRS and op != Op.SEV:
+        core.next_event = 0
     if op == Op.CLREX:
         core.exclusive = False
     elif op == Op.MRS:

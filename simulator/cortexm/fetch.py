@@ -34,7 +34,9 @@ def _requested(fetch: Fetch, cycle: int) -> bool:
 def _next_line(fetch: Fetch) -> int:
     """The soonest that slow flash can deliver the line after that of the third word."""
     words = fetch.words
-    return max(words[2], words[1 if fetch.address & 4 else 2] + 1) + fetch.wait_states
+    return (
+        max(words[2], words[1 if fetch.address & 4 else 2] + 1, fetch.bus_free) + fetch.wait_states
+    )
 
 
 @inner
@@ -92,7 +94,8 @@ def _occupy_bus(fetch: Fetch, cycle: int, cycles: int) -> None:
     fetch.bus_free = free = cycle + cycles
     for slot in range(3):
         if fetch.words[slot] >= cycle:
-            fetch.words[slot] = max(fetch.words[slot], free)
+            starts_line = not fetch.address + 4 * slot & 4
+            fetch.words[slot] = max(fetch.words[slot], free + starts_line * fetch.wait_states)
             free = fetch.words[slot] + 1 + in_sram(fetch)
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from simulator.cortexm.events import attend, count_thread_time
 from simulator.cortexm.execute import advance_it, condition_passes, execute
 from simulator.cortexm.memo import cycles_of, refresh
-from simulator.cortexm.memory import UNMAPPED, flash_offset, peek, readable_offset
+from simulator.cortexm.memory import UNMAPPED, peek, readable_offset
 from simulator.cortexm.outcome import (
     BRANCHES,
     DONE,
@@ -34,17 +34,22 @@ inline_all(bits)
 inline_all(decode)
 
 
+@inline
+def _slot(core: Core) -> int:
+    return core.pc >> 1 & MAX_FLASH // 2 - 1
+
+
 @inner
-def _decode_next(core: Core, inst: Instruction) -> bool:
+def _decode_next(core: Core, slot: int) -> bool:
+    """Code in SRAM may change, so it is decoded each time."""
+    inst, core.decoded_at[slot] = core.decoded[slot], 0
     first, second = readable_offset(core, core.pc, 2), readable_offset(core, core.pc + 2, 2)
     if first != UNMAPPED:
-        halfword = peek(core, first, 2)
-        decode.decode(
-            inst, _ENCODINGS, core.pc, halfword, 0 if second == UNMAPPED else peek(core, second, 2)
-        )
+        following = 0 if second == UNMAPPED else peek(core, second, 2)
+        decode.decode(inst, _ENCODINGS, core.pc, peek(core, first, 2), following)
         if inst.length == 2 or second != UNMAPPED:
+            core.decoded_at[slot] = core.pc + 1 if first < MAX_FLASH else 0
             return True
-    inst.length = 0
     fail(core, Stop.BAD_FETCH, core.pc)
     return False
 
@@ -94,6 +99,17 @@ def _run_instruction(core: Core, inst: Instruction) -> None:
     core.cycle += cycles_of(core.memo, inst, core.pc << NEXT_SHIFT | outcome)
 
 
+@inner
+def _run_decoded(core: Core, until_address: int) -> None:
+    """The hot loop, apart from the rare cases so that it has the host's registers to itself."""
+    while True:
+        _run_instruction(core, core.decoded[_slot(core)])
+        if core.cycle >= core.next_event or core.pc == until_address:
+            return
+        if core.decoded_at[_slot(core)] != core.pc + 1:
+            return
+
+
 def run(core: Core, until_cycle: int, until_address: int) -> int:
     """Compiled once as a C function, whose address is in `core.entry`."""
     refresh(core)
@@ -106,10 +122,8 @@ def run(core: Core, until_cycle: int, until_address: int) -> int:
         if core.pc == until_address:
             count_thread_time(core, core.exception == 0)
             return Stop.ADDRESS.value
-        offset = flash_offset(core, core.pc, 2)
-        inst = core.decoded[(MAX_FLASH if offset == UNMAPPED else offset) >> 1 & MAX_FLASH - 1]
-        if (offset != UNMAPPED and inst.length) or _decode_next(core, inst):
-            _run_instruction(core, inst)
+        if core.decoded_at[_slot(core)] == core.pc + 1 or _decode_next(core, _slot(core)):
+            _run_decoded(core, until_address)
 
 
 @inline

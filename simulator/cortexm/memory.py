@@ -54,9 +54,10 @@ def poke(core: Core, offset: int, size: int, value: int) -> None:
     if size == 4:
         for byte in range(4):
             memory[at + byte] = value >> 8 * byte
+    elif size == 2:
+        memory[at], memory[at + 1] = value, value >> 8
     else:
-        for byte in range(2 if size == 2 else 1):
-            memory[at + byte] = value >> 8 * byte
+        memory[at] = value
 
 
 @inline

@@ -172,7 +172,7 @@ def advance(pipe: Pipeline, inst: Instruction, outcome: int) -> int:
         pipe.bus = 0
     for slot in range(3):
         queue.words[slot] -= cycles
-    queue.bus_free = max(queue.bus_free, past) - cycles
+    queue.bus_free = max(queue.bus_free, past - queue.wait_states) - cycles
     queue.sram_free = max(queue.sram_free, past) - cycles
     pipe.prefetch_free = max(pipe.prefetch_free, past) - cycles
     pipe.data_free = max(pipe.data_free, past) - cycles

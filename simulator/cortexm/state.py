@@ -6,7 +6,7 @@ from enum import IntEnum, auto
 from typing import Annotated
 
 from simulator.cortexm.records import layout
-from simulator.fields import Index, Index16, Int8, Int16
+from simulator.fields import Index, Index16, Int8, Int16, Int32
 from simulator.jit import inline
 from simulator.thumb.instruction import DISCARD, Instruction
 
@@ -190,7 +190,8 @@ class Core:
     systick: SysTick
 
     memory: Annotated[list[Index], MAX_FLASH + MAX_SRAM]
-    decoded: Annotated[list[Instruction], MAX_FLASH // 2 + 1]  # the last is for code in SRAM
+    decoded: Annotated[list[Instruction], MAX_FLASH // 2]  # by the low bits of the address
+    decoded_at: Annotated[list[Int32], MAX_FLASH // 2]  # that address plus 1, if it is in flash
     memo: Memo
 
 

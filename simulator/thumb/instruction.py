@@ -82,7 +82,7 @@ class Instruction:
     writes: Int32  # a bit for each register that it writes
     addressing: Int32  # a bit for each register that its address is made of
     registers: Int16  # the list of a load or store multiple
-    length: Int8  # in bytes; 0 until decoded
+    length: Int8  # in bytes
     op: Int8
     d: Index
     n: Index

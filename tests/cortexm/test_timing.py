@@ -1,10 +1,12 @@
 """Cycle counts, read from DWT_CYCCNT around each sequence as they would be on a chip."""
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from simulator.cortexm import FLASH, SRAM, Stop
+from simulator.cortexm import FLASH, SRAM, CortexM3, Stop
+from simulator.cortexm.state import STATES
 from tests.cortexm.fragments import fragment
 from tests.cortexm.tools import MEMORY, assemble, core_with, run_to, state_of
 
@@ -157,6 +159,73 @@ def test_code_in_sram_is_fetched_more_slowly_whatever_the_wait_states():
         cycles.add(run_to(cpu, SRAM + len(code)).cycles)
     assert len(cycles) == 1
     assert cycles.pop() > 4 * 1000
+
+
+@pytest.mark.parametrize(
+    ("mask", "body", "cycles"),
+    [
+        ("ittee ne", "strne.w R; ldrne.w R; streq.w R; streq.w R", 6),
+        ("ittte ne", "strne.w R; strne.w R; ldrne.w R; streq.w R", 7),
+        ("itttt eq", "streq.w R; streq.w R; streq.w R; streq.w R", 6),
+    ],
+)
+def test_a_skipped_access_hides_in_the_one_before_only_if_fetched_in_time(mask, body, cycles):
+    assert cost(f"{mask}; {body.replace('R', 'r3, [r0]')}") == cycles
+
+
+def test_a_branch_not_taken_keeps_slow_flash_busy():
+    def ten(instruction):
+        return cost(f".rept 10; {instruction}; 1: add.w r3, r3, #1; .endr", wait_states=2)
+
+    assert ten("beq.w 1f") >= ten("add.w r4, r4, #1") + 10 * 2
+
+
+@pytest.mark.parametrize(
+    ("instruction", "cycles"), [("adds r3, #1", 1), ("add.w r3, r3, #1", 2), ("str.w r3, [r0]", 3)]
+)
+def test_code_in_sram_shares_its_bus_with_data(instruction, cycles):
+    def total(count):
+        code = assemble(f".rept {count}; {instruction}; .endr")
+        cpu = core_with(b"", {"pc": SRAM, "r0": SRAM + 4096})
+        cpu.write(SRAM, code)
+        return run_to(cpu, SRAM + len(code)).cycles
+
+    assert total(120) - total(20) == 100 * cycles
+
+
+@pytest.mark.parametrize("base", [FLASH, SRAM])
+def test_code_that_is_rewritten_is_timed_as_in_a_new_core(base):
+    def time_on(cpu, source):
+        cpu.write(base, assemble(source))
+        cpu.regs["pc"], before = base, cpu.cycles
+        return run_to(cpu, base + 8).cycles - before
+
+    dependent, independent = (
+        f"adds {x}, #4; ldr r3, [r0]; adds r3, #1; adds r3, #1" for x in ("r0", "r1")
+    )
+    used, new = (core_with(b"", {"r0": FLASH + 64}) for _ in range(2))
+    assert time_on(used, dependent) > time_on(used, independent) == time_on(new, independent)
+
+
+def test_a_change_of_wait_states_applies_to_code_that_has_run():
+    cpu, turns = core_with(assemble("1: adds r3, #1; b 1b")), []
+    for wait_states in (0, 2, 0):
+        cpu.core.wait_states, cpu.regs["r3"] = wait_states, 0
+        cpu.run(max_cycles=6000)
+        turns.append(cpu.regs["r3"])
+    assert turns == pytest.approx([2000, 1000, 2000], abs=2)
+
+
+def test_a_loop_too_long_for_its_timing_to_be_remembered_takes_the_same_cycles_each_time():
+    pairs = STATES * 3 // 4
+    cpu = CortexM3()
+    cpu.regs["r0"] = SRAM
+    cpu.write(FLASH, assemble(f"1: .rept {pairs}; adds r0, #0; ldr r3, [r0]; .endr; b.w 1b"))
+    laps = []
+    for _ in range(4):
+        cpu.step()
+        laps.append(run_to(cpu, FLASH).cycles)
+    assert np.diff(laps).tolist() == [4 * pairs + 2] * 3
 
 
 @settings(max_examples=25)
