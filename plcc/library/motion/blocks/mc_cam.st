@@ -116,7 +116,9 @@ FUNCTION CAM_START
   VAR_IN_OUT
     Call : BLOCK_CALL; Held : CAM_INPUTS; MasterStart : LINT; Master, Slave : AXIS_REF;
   END_VAR
-  VAR Refusal : WORD; Link : COUPLING; Leading, Meeting : SET_POINT; Gap : LINT; END_VAR
+  VAR
+    Refusal : WORD; Link : COUPLING; Leading, Meeting : SET_POINT; Risen : LREAL; Gap : LINT;
+  END_VAR
   Refusal := CAM_REFUSAL(Held, Master, Slave);  // a buffered cam's table may have changed
   NOTE_ERROR(Refusal, (CAM_CURVES[Held.Table].MasterAbsolute AND NOT Master.Homed)
                       OR (CAM_SLAVE_IS_ABSOLUTE(Held) AND NOT Slave.Homed), MC_AXIS_NOT_HOMED);
@@ -129,8 +131,9 @@ FUNCTION CAM_START
     IF Held.StartMode = mcRampIn THEN
       Meeting.Position := CAM_SYNC_PLACE(Held, Master, MasterStart, Leading.Position);
     END_IF;
-    CAM_PLACE_MASTER(Link, CAM_CURVES[Held.Table], Held, Master, MasterStart, Meeting.Position);
-    Gap := CAM_PLACE_SLAVE(Link, Held, Slave, Meeting);
+    Risen := CAM_PLACE_MASTER(Link, CAM_CURVES[Held.Table], Held, Master, MasterStart,
+                              Meeting.Position);
+    Gap := CAM_PLACE_SLAVE(Link, Held, Slave, Meeting, Risen);
     IF Held.StartMode = mcRampIn THEN
       CAM_RAMP_IN(Refusal, Link, Held, Master, Slave, Leading.Position, Meeting.Position);
     ELSE

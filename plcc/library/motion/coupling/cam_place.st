@@ -1,17 +1,19 @@
 (* Laying a cam's curve over the two axes' positions, in the scan that starts it. *)
 
-// Cycle 0 is the one that holds Meeting, the master's position as the slave joins the curve.
-FUNCTION CAM_PLACE_MASTER
+(* Cycle 0 is the one that holds Meeting, the master's position as the slave joins the curve.
+   Gives how far the curve has risen in the cycles before that one. *)
+FUNCTION CAM_PLACE_MASTER : LREAL
   VAR_IN_OUT Link : COUPLING; Curve : CAM_CURVE; Held : CAM_INPUTS; Master : AXIS_REF; END_VAR
   VAR_INPUT MasterStart, Meeting : LINT; END_VAR
-  VAR Along, Period : LREAL; END_VAR
+  VAR Whole, Along, Period : LREAL; END_VAR
   IF Curve.MasterAbsolute THEN
     Along := USER_POSITION(Master, Meeting);
   ELSE
     Along := USER_LENGTH(Master.Config, Meeting - MasterStart);
   END_IF;
-  Along := WRAPPED(Along * Held.MasterScaling + Held.MasterOffset - Curve.First,
-                   SEL(Curve.Periodic, 0.0, Curve.Length));
+  Whole := Along * Held.MasterScaling + Held.MasterOffset - Curve.First;
+  Along := WRAPPED(Whole, SEL(Curve.Periodic, 0.0, Curve.Length));
+  CAM_PLACE_MASTER := (Whole - Along) / Curve.Length * Curve.Rise;
   Period := COUNTS_IN(Master.Config, Curve.Length / Held.MasterScaling);
   Link.Master := Master.Number;
   Link.Source := Held.Source;
@@ -26,15 +28,16 @@ END_FUNCTION
 // Gives how far the curve is from the slave when the master is at Meeting.
 FUNCTION CAM_PLACE_SLAVE : LINT
   VAR_IN_OUT Link : COUPLING; Held : CAM_INPUTS; Slave : AXIS_REF; Meeting : SET_POINT; END_VAR
-  VAR Gain : LREAL; Start, Target : LINT; Curve : SET_POINT; END_VAR
+  VAR_INPUT Risen : LREAL; END_VAR
+  VAR Gain, Position : LREAL; Start, Target : LINT; Curve : SET_POINT; END_VAR
   Gain := COUNTS_IN(Slave.Config, Held.SlaveScaling) * CAM_SCALE;
   Link.Cam.Gain := LREAL_TO_LINT(Gain);
   Link.Cam.Rise := LREAL_TO_LINT(Gain * CAM_CURVES[Held.Table].Rise);
   Curve := CAM_POINT(Link, Meeting);
   Start := PREDICTED_POSITION(Slave);
   IF CAM_SLAVE_IS_ABSOLUTE(Held) THEN
-    Target := PLACE_OF(Slave, USER_LENGTH(Slave.Config, Curve.Position) + Held.SlaveOffset, Start,
-                       mcShortestWay);
+    Position := USER_LENGTH(Slave.Config, Curve.Position) + Risen * Held.SlaveScaling;
+    Target := PLACE_OF(Slave, Position + Held.SlaveOffset, Start, mcShortestWay);
   ELSE  // a ramp leads to the curve as drawn from the slave; otherwise the slave is on it
     Target := Start + ENCODER_LENGTH(Slave.Config, Held.SlaveOffset)
       + SEL(Held.StartMode = mcRampIn, 0, Curve.Position);

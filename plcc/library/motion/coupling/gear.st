@@ -53,6 +53,7 @@ FUNCTION GEAR_CATCH_UP : BOOL
   GEAR_CATCH_UP := MAX(Gap, ABS(Gap - Gain)) <= Gear.Jerk + Gear.Flicker
     AND ABS(Next.Velocity - Now.Velocity) <= Steepest + Gear.Flicker;
   IF GEAR_CATCH_UP THEN
+    Next.Acceleration := Next.Velocity - Now.Velocity;
     RETURN;
   END_IF;
   FOR Step := 1 TO -1 BY -1 DO
