@@ -60,5 +60,6 @@ class Stopwatch:
             entered, outside = self.chip.cpu.cycles, self._outside()
             while self._outside() == outside:
                 self.chip.run(1e-6)
+                assert self.chip.cpu.cycles - entered < 72_000, "the PLC has stopped"
             self.ticks.append(self.chip.cpu.cycles - entered)
         self.scans.append(self._outside() - before)

@@ -37,12 +37,29 @@ FUNCTION PATH_TO_TARGET
   PATH_STOP(Path, Dynamics);
 END_FUNCTION
 
+// Where PATH_STOP would end. The search asks this many times, so it builds no phases.
 FUNCTION REST_POSITION : LREAL
   VAR_IN_OUT Point : PATH_POINT; Dynamics : PATH_DYNAMICS; END_VAR
-  VAR Trial : MOTION_PATH; END_VAR
-  Trial.Tip := Point;
-  PATH_STOP(Trial, Dynamics);
-  REST_POSITION := Trial.Tip.Position;
+  VAR Backward : BOOL; Speed, Initial, Easing, Peak, Rise, Fall, Last, Travel : LREAL; END_VAR
+  Easing := 0.5 * Point.Acceleration * ABS(Point.Acceleration) * Dynamics.InverseJerk;
+  Backward := Point.Velocity < -Easing;
+  Speed := MIRRORED(Backward, Point.Velocity);
+  Initial := MIRRORED(Backward, Point.Acceleration);
+  Peak := Dynamics.Deceleration;
+  Fall := Peak * Dynamics.InverseJerk;
+  IF Speed + ABS(Easing) < Peak * Fall THEN
+    Peak := SQRT((Speed + ABS(Easing)) * Dynamics.Jerk);
+    Fall := Peak * Dynamics.InverseJerk;
+  END_IF;
+  Rise := ABS(Peak + Initial) * Dynamics.InverseJerk;
+  Last := 0.5 * Peak * Fall;  // the speed at which the deceleration starts to fall
+  Travel := Rise * (Speed + Rise * (Initial + Initial - Peak) * (1.0 / 6.0))
+    + Last * Fall * (1.0 / 3.0);
+  IF Peak = Dynamics.Deceleration THEN
+    Speed := Speed + 0.5 * Rise * (Initial - Peak);
+    Travel := Travel + (Speed - Last) * (Speed + Last) / (Peak + Peak);
+  END_IF;
+  REST_POSITION := Point.Position + MIRRORED(Backward, Travel);
 END_FUNCTION
 
 (* How long to stay in Phase. Stopping from its start misses by Short (positive), and from its end
