@@ -1,12 +1,13 @@
 """The figures in docs/motion.md: simulation speed, cycles on the chip, and accuracy."""
 
-import random
 import time
 from pathlib import Path
 from statistics import median
 
 import plcc
-from tests.motion.rig import Rig
+from tests.motion.budget import Stopwatch, homed_three, replan_together
+from tests.motion.rig import Gantry, Rig
+from tests.motion.test_cams import LIFT, select
 
 EXAMPLE = Path(__file__).parents[1] / "examples/homing/ladder.xml"
 
@@ -49,43 +50,37 @@ def travel_with_a_dead_encoder():
         print(f"encoder frozen at {speed} mm/s: {rig.fault}, {rig.x.position - before:.1f} mm on")
 
 
-def cycles():
-    """Random moves that abort each other. A tick is timed to the microsecond."""
-    rig = Rig(engine="arm", period_ms=10).homed(at=150)
-    chip, symbols = rig.plc.engine.chip, rig.plc.engine.firmware.symbols
-    dice = random.Random(1)
-    plans, ticks = [], []
+def three_axes_replanning():
+    plc = homed_three("arm")
+    watch, firmware = Stopwatch(plc), plc.engine.firmware
+    replan_together(plc, watch.scan, rounds=500)
+    plans = sorted(watch.scans)[-500:]
+    print(f"three axes: {firmware.flash_bytes} bytes of flash, {firmware.ram_bytes} of RAM")
+    print(f"  tick: median {median(watch.ticks):.0f}, most {max(watch.ticks)} cycles")
+    print(f"  scan that plans three moves: median {median(plans):.0f}, most {max(plans)} cycles")
 
-    def between(low, high):
-        return low * (high / low) ** dice.random()
 
-    def scan():
-        """Returns the cycles outside interrupts."""
-        before = int(chip.cpu.state[0]["thread_cycles"])
-        for _ in range(10):
-            chip.run(0.002, until=symbols["scan_tick"])
-            entered, outside = chip.cpu.cycles, chip.cpu.state[0]["thread_cycles"]
-            while chip.cpu.state[0]["thread_cycles"] == outside:
-                chip.run(1e-6)
-            ticks.append(chip.cpu.cycles - entered)
-        return int(chip.cpu.state[0]["thread_cycles"]) - before
-
-    for _ in range(500):
-        distance = dice.choice((-1, 1)) * between(0.001, 50)
-        rig["move.Position"] = min(max(rig["X.Position"] + distance, 50), 250)
-        rig["move.Velocity"] = between(5, 200)
-        rig["move.Acceleration"], rig["move.Deceleration"] = between(100, 2000), between(100, 2000)
-        rig["move.Jerk"] = dice.choice((0, between(100, 40000), 40000))
-        rig["move.Execute"] = True
-        plans.append(scan())
-        rig["move.Execute"] = False
-        for _ in range(dice.randint(1, 8)):
-            scan()
-    assert rig["move.Busy"] or rig["move.Done"]
-    print(f"servo tick: median {median(ticks):.0f}, most {max(ticks)} cycles")
-    print(f"scan that plans a move: median {median(plans):.0f}, most {max(plans)} cycles")
+def coupled_cycles():
+    rig = Gantry(engine="arm", period_ms=10).grouped(3)
+    select(rig, LIFT)
     firmware = rig.plc.engine.firmware
-    print(f"all six blocks: {firmware.flash_bytes} bytes of flash, {firmware.ram_bytes} of RAM")
+    print(f"gears, cams, groups: {firmware.flash_bytes} of flash, {firmware.ram_bytes} of RAM")
+
+    def timed(what, *commands):
+        watch = Stopwatch(rig.plc)
+        for block, inputs in commands:
+            rig.arm(block, **inputs)
+            for _ in range(20):
+                watch.scan()
+            assert rig.outcome(block) == "Busy"
+        print(f"  {what}: tick at most {max(watch.ticks)}, scan at most {max(watch.scans)} cycles")
+
+    helix = {"AuxPoint": (30, 30, 0), "EndPoint": (30, -30, 9)}
+    timed("helix", ("line", {"Position": (150, 150, 50)}), ("arc_by", helix))
+    while rig["arc_by.Busy"]:
+        Stopwatch(rig.plc).scan()
+    slow = {"Position": 290, "Velocity": 100}
+    timed("cam and gear", ("cam", {}), ("move", slow), ("gear_y", {}))
 
 
 if __name__ == "__main__":
@@ -94,4 +89,5 @@ if __name__ == "__main__":
     homing_accuracy()
     following_error()
     travel_with_a_dead_encoder()
-    cycles()
+    three_axes_replanning()
+    coupled_cycles()

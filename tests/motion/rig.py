@@ -150,7 +150,8 @@ class Bench:
         defaults = DEFAULTS.get(block) or DEFAULTS.get(block.partition("_")[0], {})
         for name, value in (defaults | inputs | {trigger: True}).items():
             self[f"{block}.{name}"] = value
-        self._shown.setdefault(block, (None, []))
+        if trigger != "Enable":
+            self._shown.setdefault(block, (None, []))
         self._targets.pop(block, None)
         if block in ("move", "other") and not inputs.get("ContinuousUpdate"):
             self._targets[block] = (self[f"{block}.Position"], self["X.Shift"])

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 from plcc.diagnostics import PlccError
 from simulator.plant import FAULTS
-from tests.motion.rig import HERE, NO_SOFT_LIMITS, PINS, REFERENCE, Rig, load
+from tests.motion.rig import HERE, NO_SOFT_LIMITS, PINS, REFERENCE, Gantry, Rig, load
+from tests.motion.test_cams import LIFT, select
 
 SURVIVABLE = sorted(set(FAULTS) - {"lost_steps", "program_hung", "firmware_hung"})
 
@@ -19,6 +20,9 @@ def up_to(most):
 
 BRAKING = {"Deceleration": up_to(2000), "Jerk": up_to(40000)}
 DYNAMICS = {"Velocity": up_to(200), "Acceleration": up_to(2000), **BRAKING}
+DISTANCES = st.floats(-330, 330)
+BUFFERING = {"BufferMode": st.sampled_from(["mcAborting", "mcBuffered"])}
+MODES = BUFFERING | {"ContinuousUpdate": st.booleans()}
 
 
 def commands(blocks, triggers, inputs):
@@ -30,9 +34,12 @@ def commands(blocks, triggers, inputs):
 
 
 COMMANDS = st.one_of(
-    commands(["move", "other"], ["Execute"], DYNAMICS | {"Position": st.floats(-30, 330)}),
+    commands(["move", "other"], ["Execute"], DYNAMICS | MODES | {"Position": st.floats(-30, 330)}),
     commands(["jog"], ["JogForward", "JogBackward"], DYNAMICS),
-    commands(["stop"], ["Execute"], BRAKING),
+    commands(["relative", "additive"], ["Execute"], DYNAMICS | MODES | {"Distance": DISTANCES}),
+    commands(["run"], ["Execute"], DYNAMICS | MODES | {"Velocity": st.floats(-200, 200)}),
+    commands(["stop", "halt"], ["Execute"], BRAKING),
+    commands(["factors"], ["Enable"], {"VelFactor": up_to(1), "AccFactor": up_to(1)}),
     commands(["home", "reset"], ["Execute"], {}),
     commands(["power"], ["Enable", "EnablePositive", "EnableNegative"], {}),
 )
@@ -64,6 +71,54 @@ def test_random_commands_and_one_fault_keep_the_rules_and_never_reach_a_stop(
             assert -0.01 <= rig.set_point.position <= 300.01
     rig.run(0.3)
     assert fault or not rig["X.Servo.CutOff"]
+
+
+POINTS = st.tuples(*[st.floats(-40, 40)] * 3)
+PATHS = DYNAMICS | BUFFERING
+COUPLED = st.one_of(
+    commands(["move", "move_y", "move_z"], ["Execute"], PATHS | {"Position": st.floats(-30, 330)}),
+    commands(["gear", "gear_y"], ["Execute"], MODES | {"RatioNumerator": st.integers(-3, 3)}),
+    commands(["cam"], ["Execute"], MODES | {"SlaveScaling": st.floats(-5, 5)}),
+    st.tuples(
+        st.just("line_by"),
+        st.just("Execute"),
+        st.fixed_dictionaries({"Distance": POINTS}, optional=PATHS),
+    ),
+    st.tuples(
+        st.just("arc_by"),
+        st.just("Execute"),
+        st.fixed_dictionaries({"AuxPoint": POINTS, "EndPoint": POINTS}, optional=PATHS),
+    ),
+    commands(["stop", "stop_z", "group_stop"], ["Execute"], BRAKING),
+    commands(["ungear", "uncam", "group_reset", "disable", "enable"], ["Execute"], {}),
+)
+
+
+@settings(max_examples=60)
+@given(
+    soft_limits=st.booleans(),
+    steps=st.lists(st.tuples(COUPLED, st.integers(0, 40), st.booleans()), min_size=4, max_size=12),
+    fault=st.none() | st.tuples(st.sampled_from("XYZ"), st.sampled_from(SURVIVABLE)),
+    faulty_step=st.integers(0, 11),
+)
+def test_random_gears_cams_and_group_moves_keep_the_rules_and_never_reach_a_stop(
+    soft_limits, steps, fault, faulty_step
+):
+    axis = "" if soft_limits else NO_SOFT_LIMITS
+    rig = Gantry(axis, axis, axis, at=(30, 15, 285), period_ms=5).grouped(3)
+    select(rig, LIFT)
+    rig.slack = 0.25 * bool(fault)  # a master that loses power leaps to its encoder
+    for step, ((block, _, inputs), scans, held) in enumerate(steps):
+        if fault and step == faulty_step:
+            rig.axes[fault[0]].inject(fault[1])
+        rig.start(block, **inputs)
+        rig.run(scans * rig.period)
+        if not held:
+            rig.release(block)
+        if soft_limits and not fault:
+            assert all(-0.01 <= position <= 300.01 for position in rig.positions)
+    rig.run(0.3)
+    assert fault or not any(rig[f"{name}.Servo.CutOff"] for name in rig.axes)
 
 
 @settings(max_examples=60)

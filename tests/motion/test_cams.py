@@ -104,9 +104,10 @@ def test_ramp_in_waits_for_the_master_and_joins_the_curve_at_the_sync_position(w
     assert rig.set_point.position == pytest.approx(sync - 40 * way, abs=0.3)
     rig.until(lambda: rig["cam.InSync"])
     assert rig.set_point.position == pytest.approx(sync, abs=0.4)
-    assert_follows(rig, lambda x: offset + slave(x), 0.3)
+    rig.scan()
     steps = [abs(b.acceleration - a.acceleration) for a, b in pairwise(rig.traces["Z"])]
     assert max(steps) < 100
+    assert_follows(rig, lambda x: offset + slave(x), 0.3)
 
 
 def test_cam_that_is_not_periodic_ends_and_lets_a_buffered_move_follow():

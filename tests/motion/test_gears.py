@@ -135,5 +135,7 @@ def test_bad_gear_leaves_the_slaves_move_alone():
         ({"Jerk": math.inf}, "BAD_JERK"),
         ({"MasterValueSource": "mcCommandedValue"}, "UNSUPPORTED_SOURCE"),
     ]:
-        assert rig.finish("gear", **{"RatioNumerator": 1, "RatioDenominator": 1} | inputs) == expected
+        assert (
+            rig.finish("gear", **{"RatioNumerator": 1, "RatioDenominator": 1} | inputs) == expected
+        )
         assert (rig.outcome("move_z"), rig.sample("Z").velocity) == ("Busy", pytest.approx(200))

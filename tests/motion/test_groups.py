@@ -63,7 +63,6 @@ def test_circle_of_radius_10_is_round_and_slow_enough(sense, way):
     assert sum(map(math.dist, points, points[1:])) == pytest.approx(20 * math.pi, abs=0.01)
     assert 100 < top_speed(points) <= 142
     assert (points[100][1] - 50) * way > 0
-    print(top_speed(points))
 
 
 def test_helix_goes_through_its_border_point():

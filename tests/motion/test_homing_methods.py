@@ -2,11 +2,20 @@
 
 import pytest
 
-from tests.motion.rig import PINS, REFERENCE, Rig, load
+from tests.motion.rig import PINS, REFERENCE, Gantry, Rig, load
 
-INDEXES = {7: 38, 8: 42, 9: 58, 10: 62, 11: 62, 12: 58, 13: 42, 14: 38}
+INDEXES = {1: -2, 2: 302, 3: 38, 4: 42, 5: 62, 6: 58}
+INDEXES |= {7: 38, 8: 42, 9: 58, 10: 62, 11: 62, 12: 58, 13: 42, 14: 38}
 # A switch releases 0.05 past its edge, and sees the carriage, which trails the screw by 0.01.
-EDGES = {23: 39.94, 24: 40.01, 25: 59.99, 26: 60.06, 27: 60.06, 28: 59.99, 29: 40.01, 30: 39.94}
+EDGES = {17: -3.94, 18: 303.94, 19: 39.94, 20: 40.01, 21: 60.06, 22: 59.99}
+EDGES |= {23: 39.94, 24: 40.01, 25: 59.99, 26: 60.06, 27: 60.06, 28: 59.99, 29: 40.01, 30: 39.94}
+ONE_SIDED = dict.fromkeys((3, 4, 19, 20), (40, 330)) | dict.fromkeys((5, 6, 21, 22), (-30, 60))
+STARTS = range(-10, 311, 5)
+
+
+def by_method(method, start):
+    cam = list(ONE_SIDED.get(method, (40, 60)))
+    return Rig(f"homing.method = {method}\nsimulation.home_cam = {cam}", start, period_ms=50)
 
 
 def home_error(rig, position=38):
@@ -14,21 +23,77 @@ def home_error(rig, position=38):
     return rig["X.Position"] - rig.x.screw_position
 
 
-def test_method_7_takes_the_same_index_from_every_start():
-    edges = (-4.0, 39.96, 40.0, 60.0, 60.04, 304.0)
-    for start in (*range(-10, 311, 5), *edges):
+def test_method_7_takes_the_same_index_from_the_very_edges():
+    for start in (-4.0, 39.96, 40.0, 60.0, 60.04, 304.0):
         assert abs(home_error(Rig(start=start, period_ms=10))) <= 0.001, start
 
 
 @pytest.mark.parametrize(("method", "home"), (INDEXES | EDGES).items())
-def test_each_method_finds_its_own_index_or_edge(method, home):
-    for start in (-6, 20, 50, 80, 306):
-        rig = Rig(f"homing.method = {method}", start, period_ms=10)
-        assert abs(home_error(rig, home)) <= (0.001 if method in INDEXES else 0.006), start
+def test_each_method_finds_its_own_index_or_edge_from_every_start(method, home):
+    for start in STARTS:
+        error = home_error(by_method(method, start), home)
+        assert abs(error) <= (0.001 if method in INDEXES else 0.006), start
+
+
+@pytest.mark.parametrize(("method", "way"), [(33, -1), (34, 1)])
+def test_index_alone_is_the_next_one_that_way(method, way):
+    for start in range(0, 301, 5):
+        index = min((n for n in range(-2, 303, 4) if (n - start) * way > 0), key=lambda n: n * way)
+        assert abs(home_error(by_method(method, start), index)) <= 0.001, start
+
+
+@pytest.mark.parametrize("method", [35, 37])
+def test_present_position_is_home_without_motion(method):
+    for start in STARTS:
+        rig = by_method(method, start)
+        assert abs(home_error(rig, start)) <= 0.001
+        assert rig.x.position == start
+
+
+@pytest.mark.parametrize(
+    ("method", "start", "fault", "expected"),
+    [
+        (3, 280, "home_cut", "HOME_SWITCH_NOT_FOUND"),
+        (3, 20, "home_bridged", "HOME_SWITCH_STUCK"),
+        (1, 20, "limit1_negative_bridged", "LIMIT2_NEGATIVE"),
+        (33, -3, "index_missing", "HOME_INDEX_NOT_FOUND"),
+    ],
+)
+def test_limit_that_a_method_does_not_expect_is_an_error(method, start, fault, expected):
+    rig = by_method(method, start)
+    rig.x.inject(fault)
+    rig.run(0.05)
+    assert rig.finish("home") == expected
+    assert not rig["X.Homed"]
+
+
+@pytest.mark.parametrize("start", [50, -6, 306])
+def test_homing_twice_from_a_switch_never_goes_further_into_a_limit(start):
+    rig = Rig(start=start, period_ms=10)
+    for _ in range(2):
+        rig.start("home")
+        while not rig["home.Done"]:
+            assert min(start, -4) - 0.001 <= rig.x.position <= max(start, 305) + 0.001
+            assert rig["home.Busy"]
+            rig.scan()
+        assert rig["X.Position"] == pytest.approx(rig.x.screw_position, abs=0.001)
+
+
+def test_second_axis_may_start_homing_in_any_phase_of_the_first():
+    for scans in range(0, 130, 10):
+        rig = Gantry(at=(45, 30, 50), period_ms=10)
+        rig.start("home")
+        rig.run(scans / 100)
+        assert rig.finish("home_y") == "Done"
+        rig.until(lambda rig=rig: rig["home.Done"])
+        for name in "XY":
+            assert rig[f"{name}.Position"] == pytest.approx(
+                rig.axes[name].screw_position, abs=0.001
+            )
 
 
 def test_search_turns_at_limit_1_without_a_fault():
-    rig = Rig(start=290)
+    rig = Rig(start=200, period_ms=2)
     rig.start("home")
     rig.until(lambda: rig.x.velocity < -10)
     assert 304 < rig.x.position < 305
@@ -162,3 +227,13 @@ def test_two_axes_home_at_once_by_their_own_methods(engine):
     plc.run_until(lambda: plc["X.Homed"] and plc["Y.Homed"], timeout=3)
     for name in "XY":
         assert plc[f"{name}.Position"] == pytest.approx(plc.axis(name).screw_position, abs=0.001)
+
+
+@pytest.mark.parametrize("fault", ["home_cut", "home_bridged", "index_missing"])
+def test_axis_that_waits_for_a_failed_homing_never_moves(fault):
+    source = TWO_AXES.replace("Execute := power_y.Status", "Execute := home_x.Done")
+    plc = load(source, f'board = "stm32f103vc"\n{REFERENCE}{PINS}{SECOND_AXIS}')
+    plc.axis("X").inject(fault)
+    plc.run(15)
+    assert plc["home_x.Error"] and not plc["X.Homed"]
+    assert plc.axis("Y").position == 150

@@ -5,11 +5,15 @@ from pathlib import Path
 
 import pytest
 
-from tests.motion.rig import ERRORS, Rig
+from tests.motion.rig import ERRORS, Gantry, Rig
+
+STATES = ("Disabled", "Standstill", "Homing", "DiscreteMotion", "ContinuousMotion")
+STATES += ("SynchronizedMotion", "Stopping", "ErrorStop")
 
 
 def rig_in(state):
     rig = Rig().homed()
+    rig["status.Enable"] = True
     match state:
         case "Disabled":
             rig.release("power", "Enable")
@@ -25,6 +29,7 @@ def rig_in(state):
             rig.x.inject("limit1_positive_cut")
     rig.run(0.05)
     assert rig.state == state
+    assert [each for each in STATES if rig[f"status.{each}"]] == [state]
     return rig
 
 
@@ -41,7 +46,8 @@ def rig_in(state):
     ],
 )
 def test_each_block_in_each_state(state, home, move, jog, stop):
-    for block, expected in {"home": home, "move": move, "jog": jog, "stop": stop}.items():
+    moves = dict.fromkeys(("move", "relative", "additive", "halt"), move)
+    for block, expected in (moves | {"home": home, "jog": jog, "run": jog, "stop": stop}).items():
         rig = rig_in(state)
         rig["jog.JogBackward"] &= block != "jog"
         rig.start(block, "JogForward" if block == "jog" else "Execute")
@@ -49,6 +55,23 @@ def test_each_block_in_each_state(state, home, move, jog, stop):
         assert (rig.outcome(block), rig.state) == (
             (expected, state) if refused else ("Busy", expected)
         )
+
+
+@pytest.mark.parametrize(
+    ("block", "outcome", "state"),
+    [
+        ("home_z", "AXIS_MOVING", "SynchronizedMotion"),
+        ("move_z", "Busy", "DiscreteMotion"),
+        ("stop_z", "Busy", "Stopping"),
+        ("ungear", "Done", "ContinuousMotion"),
+        ("reset_z", "Busy", "SynchronizedMotion"),
+    ],
+)
+def test_each_block_on_a_slave(block, outcome, state):
+    rig = Gantry(period_ms=10)
+    rig.start("gear")
+    rig.start(block)
+    assert (rig.outcome(block), rig["Z.State"]) == (outcome, state)
 
 
 BAD_NUMBERS = (math.nan, math.inf, -math.inf, -1.0, 1e-30, 1e9)
@@ -59,6 +82,10 @@ REFUSALS = [
         for block, pins in (
             ("move", (*RATES, "Jerk")),
             ("jog", (*RATES, "Jerk")),
+            ("relative", (*RATES, "Jerk")),
+            ("additive", (*RATES, "Jerk")),
+            ("run", (*RATES[1:], "Jerk")),
+            ("halt", ("Deceleration", "Jerk")),
             ("stop", ("Deceleration", "Jerk")),
         )
         for pin in pins
@@ -66,6 +93,13 @@ REFUSALS = [
     ),
     *((block, {pin: 0.0}, f"BAD_{pin.upper()}") for block in ("move", "jog") for pin in RATES),
     *(("move", {"Position": value}, "BAD_POSITION") for value in (math.nan, math.inf, -1e300)),
+    *(("run", {"Velocity": value}, "BAD_VELOCITY") for value in (math.nan, -math.inf, -201)),
+    *((block, {"Distance": math.nan}, "BAD_DISTANCE") for block in ("relative", "additive")),
+    ("additive", {"Distance": 100.001}, "SOFT_LIMIT_POSITIVE"),
+    ("run", {"Direction": "mcShortestWay"}, "UNSUPPORTED_DIRECTION"),
+    ("halt", {"Deceleration": 0.0}, "BAD_DECELERATION"),
+    ("shift", {"Position": math.nan}, "BAD_POSITION"),
+    ("shift", {"ExecutionMode": "mcDelayed"}, "UNSUPPORTED_EXECUTION_MODE"),
     ("move", {"Position": 300.001}, "SOFT_LIMIT_POSITIVE"),
     ("move", {"Position": -0.001}, "SOFT_LIMIT_NEGATIVE"),
     ("move", {"Position": 9, "Direction": "mcPositiveDirection"}, "UNSUPPORTED_DIRECTION"),

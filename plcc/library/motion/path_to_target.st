@@ -63,36 +63,64 @@ FUNCTION REST_POSITION : LREAL
 END_FUNCTION
 
 (* How long to stay in Phase. Stopping from its start misses by Short (positive), and from its end
-   by Over (negative). This is regula falsi, which halves the miss at an end that stays put
-   (the Illinois rule). *)
+   by Over (negative). This is regula falsi, which shrinks the miss at an end that stays put (the
+   Anderson-Bjorck rule). Travel grows about as the square of the time, so it compares roots. *)
 FUNCTION SWITCHING_TIME : LREAL
   VAR_IN_OUT Phase : PATH_PHASE; Dynamics : PATH_DYNAMICS; END_VAR
   VAR_INPUT Target : LREAL; Backward : BOOL; Short, Over : LREAL; END_VAR
   VAR
-    Early, Late, Guess, EarlyMiss, LateMiss, Miss, LastMiss : LREAL;
+    Early, Late, Guess, Wanted, EarlyMiss, LateMiss, Miss, LastMiss : LREAL;
     Point : PATH_POINT;
     Round : DINT;
   END_VAR
+  Early := TIME_ON_THE_STOP(Phase, Dynamics);
   Late := Phase.Duration;
-  EarlyMiss := Short;
-  LateMiss := Over;
-  FOR Round := 1 TO 60 DO
+  Wanted := SQRT(Short);
+  EarlyMiss := Wanted;
+  LateMiss := Wanted - SQRT(Short - Over);
+  Guess := Late;
+  FOR Round := 1 TO 30 DO
+    IF EarlyMiss = LateMiss THEN
+      EXIT;
+    END_IF;
     Guess := Early + (Late - Early) * EarlyMiss / (EarlyMiss - LateMiss);
     Point := Phase.Start;
     POINT_ADVANCE(Point, Phase.Jerk, Guess);
     Miss := MIRRORED(Backward, Target - REST_POSITION(Point, Dynamics));
     IF ABS(Miss) <= PATH_TOLERANCE THEN
       EXIT;
-    ELSIF Miss > 0.0 THEN
+    END_IF;
+    Miss := Wanted - SQRT(MAX(Short - Miss, 0.0));
+    IF Miss > 0.0 THEN
+      IF LastMiss > 0.0 THEN LateMiss := LateMiss * SHRINKING(Miss, LastMiss); END_IF;
       Early := Guess;
       EarlyMiss := Miss;
-      IF LastMiss > 0.0 THEN LateMiss := 0.5 * LateMiss; END_IF;
     ELSE
+      IF LastMiss < 0.0 THEN EarlyMiss := EarlyMiss * SHRINKING(Miss, LastMiss); END_IF;
       Late := Guess;
       LateMiss := Miss;
-      IF LastMiss < 0.0 THEN EarlyMiss := 0.5 * EarlyMiss; END_IF;
     END_IF;
     LastMiss := Miss;
   END_FOR;
   SWITCHING_TIME := Guess;
+END_FUNCTION
+
+FUNCTION SHRINKING : LREAL
+  VAR_INPUT Miss, LastMiss : LREAL; END_VAR
+  SHRINKING := 1.0 - Miss / LastMiss;
+  IF SHRINKING <= 0.0 THEN
+    SHRINKING := 0.5;
+  END_IF;
+END_FUNCTION
+
+// Turning round begins just as stopping does. Until the two part, a switch changes nothing.
+FUNCTION TIME_ON_THE_STOP : LREAL
+  VAR_IN_OUT Phase : PATH_PHASE; Dynamics : PATH_DYNAMICS; END_VAR
+  VAR Stop : MOTION_PATH; END_VAR
+  Stop.Tip := Phase.Start;
+  PATH_STOP(Stop, Dynamics);
+  IF Stop.Count > 0 AND Stop.Phases[0].Jerk = Phase.Jerk
+    AND Stop.Phases[0].Start.Acceleration = Phase.Start.Acceleration THEN
+    TIME_ON_THE_STOP := MIN(Stop.Phases[0].Duration, Phase.Duration);
+  END_IF;
 END_FUNCTION

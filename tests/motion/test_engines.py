@@ -1,0 +1,127 @@
+"""Homing, limits and coupled motion on the chip: the host's set points, within the chip's means."""
+
+import pytest
+
+from plcc.diagnostics import PlccError
+from tests.motion.budget import STAGES, Stopwatch, homed_three, replan_together
+from tests.motion.rig import FULL, NO_SOFT_LIMITS, Gantry, Rig
+from tests.motion.test_cams import LIFT, select
+from tests.motion.test_groups import ABOUT
+
+
+def alike(story):
+    assert story("arm") == story("fast")
+
+
+def set_points(plc):
+    members = ("Position", "Velocity", "Acceleration")
+    return [plc[f"{axis}.Servo.Generator.Now.{name}"] for axis in "XYZ" for name in members]
+
+
+def test_three_axes_that_replan_together_match_the_host_and_stop_when_the_program_hangs():
+    def story(engine):
+        plc, trace = homed_three(engine), []
+        replan_together(plc, lambda: (plc.scan(), trace.append(set_points(plc))), rounds=40)
+        for stage in STAGES:
+            for name, value in (FULL | {"Position": 290, "Execute": True}).items():
+                plc[f"{stage}.move.{name}"] = value
+        plc.run(0.4)
+        before = [plc.axis(axis).position for axis in "XYZ"]
+        plc.axis("X").inject("program_hung")
+        with pytest.raises(PlccError, match="OVERRUN"):
+            plc.run(0.1)
+        for axis, start in zip("XYZ", before, strict=True):  # 50 ms, and a quick stop of 5 mm
+            assert 5 <= plc.axis(axis).position - start <= 15
+        return trace
+
+    assert story("arm") == story("arm") == story("fast")
+
+
+def test_three_axes_fit_the_blue_pill_and_its_tick():
+    plc = homed_three("arm")
+    watch = Stopwatch(plc)
+    replan_together(plc, watch.scan, rounds=20)
+    assert max(watch.ticks) <= 18_000
+    assert plc.engine.firmware.flash_bytes <= 64 * 1024
+    assert plc.engine.firmware.ram_bytes <= 20 * 1024
+
+
+def test_gears_cams_and_arcs_match_the_host():
+    def story(engine):
+        rig = Gantry(engine=engine, period_ms=10).grouped(3)
+        rig.start("arc_by", AuxPoint=(7, 1, 0), EndPoint=(0, 0, 3), **ABOUT)
+        rig.run(0.2)
+        rig.start("line", Position=(50, 50, 50))
+        rig.until(lambda: rig["line.Done"])
+        grouped = [list(trace) for trace in rig.traces.values()]
+        select(rig, LIFT)
+        rig.start("cam")
+        rig.start("move", Position=200)
+        rig.run(0.2)
+        rig.start("gear_y", RatioNumerator=-2, RatioDenominator=3)
+        rig.until(lambda: rig["move.Done"])
+        assert rig["cam.InSync"] and rig["gear_y.InGear"]
+        return grouped, rig.traces
+
+    alike(story)
+
+
+@pytest.mark.parametrize(
+    ("settings", "start", "fault", "outcome"),
+    [
+        ("", 290, "", "Done"),
+        ("", -6, "", "Done"),
+        ("homing.method = 1", 10, "", "Done"),
+        ("homing.method = 18", 306, "", "Done"),
+        ("homing.method = 4\nsimulation.home_cam = [40, 330]", 70, "", "Done"),
+        ("homing.method = 24\nsimulation.bounce = 0.005", 50, "", "Done"),
+        ("homing.method = 24\nsimulation.hysteresis = 6", 50, "", "Done"),
+        ("homing.method = 33", 20, "", "Done"),
+        ("", 290, "home_cut", "HOME_SWITCH_NOT_FOUND"),
+        ("", 100, "home_bridged", "HOME_SWITCH_STUCK"),
+        ("", 45, "index_missing", "HOME_INDEX_NOT_FOUND"),
+    ],
+)
+def test_homing_matches_the_host(settings, start, fault, outcome):
+    def story(engine):
+        rig = Rig(settings, start, engine, period_ms=10)
+        if fault:
+            rig.x.inject(fault)
+        rig.run(0.02)
+        rig.start("home")
+        rig.until(lambda: not rig["home.Busy"])
+        assert rig.outcome("home") == outcome
+        return rig.samples, rig.x.position
+
+    alike(story)
+
+
+@pytest.mark.parametrize(
+    ("settings", "fault", "outcome"),
+    [
+        ("", "", "SOFT_LIMIT_NEGATIVE"),
+        (NO_SOFT_LIMITS, "", "LIMIT1_NEGATIVE"),
+        (NO_SOFT_LIMITS, "limit1_negative_bridged", "LIMIT2_NEGATIVE"),
+    ],
+)
+def test_each_limit_and_the_way_back_match_the_host(settings, fault, outcome):
+    def story(engine):
+        rig = Rig(settings, engine=engine, period_ms=10).homed()
+        if fault:
+            rig.x.inject(fault)
+        rig.start("jog", "JogBackward")
+        rig.run(0.6)
+        assert rig.outcome("jog") == outcome
+        rig.release("jog", "JogBackward")
+        rig.x.hold_release()
+        rig.start("reset")
+        rig.run(0.3)
+        rig.start("jog", "JogBackward")
+        assert rig.outcome("jog") == outcome
+        rig.release("jog", "JogBackward")
+        rig.start("jog", "JogForward")
+        rig.until(lambda: rig.x.position > 1)
+        assert not rig["X.Fault"]
+        return rig.samples, rig.x.position
+
+    alike(story)
