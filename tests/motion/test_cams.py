@@ -106,7 +106,7 @@ def test_ramp_in_waits_for_the_master_and_joins_the_curve_at_the_sync_position(w
     assert rig.set_point.position == pytest.approx(sync, abs=0.4)
     rig.scan()
     steps = [abs(b.acceleration - a.acceleration) for a, b in pairwise(rig.traces["Z"])]
-    assert max(steps) < 100
+    assert max(steps) < 120  # the curve itself has up to 106
     assert_follows(rig, lambda x: offset + slave(x), 0.3)
 
 
