@@ -125,3 +125,12 @@ def test_each_limit_and_the_way_back_match_the_host(settings, fault, outcome):
         return rig.samples, rig.x.position
 
     alike(story)
+
+
+def test_only_the_blocks_in_use_are_compiled_even_for_the_tick():
+    def families(plc):
+        return {section.name.split("_")[0] for section in plc.program.sections}
+
+    optional = {"GEAR", "CAM", "SLAVES", "GROUP", "SHAPE", "ARC"}
+    assert optional <= families(Gantry(period_ms=10).plc)
+    assert not (optional | {"PROBE"}) & families(homed_three("fast"))

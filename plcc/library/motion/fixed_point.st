@@ -22,12 +22,14 @@ FUNCTION FACTOR_OF : LINT
   FACTOR_OF := LREAL_TO_LINT(Value * RATE_SCALE);
 END_FUNCTION
 
-FUNCTION POINT_SCALED : SET_POINT
-  VAR_INPUT Point : SET_POINT; Factor : LINT; END_VAR
-  POINT_SCALED.Position := SCALED(Point.Position, Factor);
-  POINT_SCALED.Velocity := SCALED(Point.Velocity, Factor);
-  POINT_SCALED.Acceleration := SCALED(Point.Acceleration, Factor);
-  POINT_SCALED.JerkSixth := SCALED(Point.JerkSixth, Factor);
+// A point is worked out into the first argument, since a copy costs the tick more than a product.
+FUNCTION POINT_SCALE
+  VAR_IN_OUT Result, Point : SET_POINT; END_VAR
+  VAR_INPUT Factor : LINT; END_VAR
+  Result.Position := SCALED(Point.Position, Factor);
+  Result.Velocity := SCALED(Point.Velocity, Factor);
+  Result.Acceleration := SCALED(Point.Acceleration, Factor);
+  Result.JerkSixth := SCALED(Point.JerkSixth, Factor);
 END_FUNCTION
 
 // The factor that makes a Length, in counts, a phase of 1.
@@ -37,19 +39,21 @@ FUNCTION PHASE_FACTOR : LINT
 END_FUNCTION
 
 // How far Point is past Origin, and how it moves, as a phase with 48 fraction bits throughout.
-FUNCTION PHASE_OF : SET_POINT
-  VAR_INPUT Point : SET_POINT; Origin, Factor : LINT; END_VAR
-  PHASE_OF.Position := SCALED((Point.Position - Origin) * ONE_COUNT, Factor);
-  PHASE_OF.Velocity := SCALED(Point.Velocity / ONE_COUNT, Factor);
-  PHASE_OF.Acceleration := SCALED(Point.Acceleration / ONE_COUNT, Factor);
+FUNCTION POINT_TO_PHASE
+  VAR_IN_OUT Phase, Point : SET_POINT; END_VAR
+  VAR_INPUT Origin, Factor : LINT; END_VAR
+  Phase.Position := SCALED((Point.Position - Origin) * ONE_COUNT, Factor);
+  Phase.Velocity := SCALED(Point.Velocity / ONE_COUNT, Factor);
+  Phase.Acceleration := SCALED(Point.Acceleration / ONE_COUNT, Factor);
 END_FUNCTION
 
-// The chain rule: how a curve's value moves as its Phase does. The result has Value's format.
-FUNCTION POINT_ON_CURVE : SET_POINT
-  VAR_INPUT Value, Slope, Curvature : LINT; Phase : SET_POINT; END_VAR
-  POINT_ON_CURVE.Position := Value;
-  POINT_ON_CURVE.Velocity := SCALED(Slope, Phase.Velocity);
-  POINT_ON_CURVE.Acceleration := SCALED(Slope, Phase.Acceleration)
+// The chain rule: how a curve's value moves as its Phase does. Result has Value's format.
+FUNCTION POINT_ON_CURVE
+  VAR_IN_OUT Result, Phase : SET_POINT; END_VAR
+  VAR_INPUT Value, Slope, Curvature : LINT; END_VAR
+  Result.Position := Value;
+  Result.Velocity := SCALED(Slope, Phase.Velocity);
+  Result.Acceleration := SCALED(Slope, Phase.Acceleration)
     + SCALED(SCALED(Curvature, Phase.Velocity), Phase.Velocity);
 END_FUNCTION
 

@@ -39,12 +39,12 @@ FUNCTION LIMIT_VIOLATED : BOOL
   LIMIT_VIOLATED := (Switch.Struck AND Live) OR (Switch.Tripped AND Forbidden);
 END_FUNCTION
 
-// Why the set point may not be where it now is, moving as it now does.
+// Why the set point may not be at Point.
 FUNCTION LIMITS_OBJECTION : WORD
-  VAR_IN_OUT Servo : AXIS_SERVO_STATE; Config : AXIS_CONFIG; END_VAR
+  VAR_IN_OUT Servo : AXIS_SERVO_STATE; Config : AXIS_CONFIG; Point : SET_POINT; END_VAR
   VAR Velocity, Position : LINT; Guarded : BOOL; END_VAR
-  Velocity := COARSE_RATE(Servo.Generator.Now.Velocity);
-  Position := Servo.Generator.Now.Position + Servo.Offset;
+  Velocity := COARSE_RATE(Point.Velocity);
+  Position := Point.Position + Servo.Offset;
   Guarded := Servo.Homed AND Config.SoftLimits;
   IF Velocity > 0 THEN
     IF NOT Servo.Permits.Positive THEN

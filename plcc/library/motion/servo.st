@@ -72,7 +72,7 @@ FUNCTION SERVO_ADVANCE
   VAR Present : SET_POINT; Objection : WORD; END_VAR
   Present := Servo.Generator.Now;
   GENERATOR_STEP(Servo.Generator, Servo.Plan);
-  Objection := LIMITS_OBJECTION(Servo, Config);
+  Objection := LIMITS_OBJECTION(Servo, Config, Servo.Generator.Now);
   IF Objection <> MC_NO_ERROR AND Servo.Halt = MC_NO_ERROR THEN
     Servo.Generator.Now := Present;
     SERVO_HALT(Servo, Config, Objection);
@@ -82,14 +82,12 @@ END_FUNCTION
 
 // Likewise for a set point that other axes give. Giving up their lead is a fault.
 FUNCTION SERVO_BE_LED
-  VAR_IN_OUT Servo : AXIS_SERVO_STATE; Config : AXIS_CONFIG; END_VAR
-  VAR_INPUT Next : SET_POINT; Objection : WORD; END_VAR
-  VAR Present : SET_POINT; END_VAR
-  Present := Servo.Generator.Now;
-  Servo.Generator.Now := Next;
-  NOTE_ERROR(Objection, TRUE, LIMITS_OBJECTION(Servo, Config));
-  IF Objection <> MC_NO_ERROR THEN
-    Servo.Generator.Now := Present;
+  VAR_IN_OUT Servo : AXIS_SERVO_STATE; Config : AXIS_CONFIG; Next : SET_POINT; END_VAR
+  VAR_INPUT Objection : WORD; END_VAR
+  NOTE_ERROR(Objection, TRUE, LIMITS_OBJECTION(Servo, Config, Next));
+  IF Objection = MC_NO_ERROR THEN
+    Servo.Generator.Now := Next;
+  ELSE
     SERVO_FAULT(Servo, Config, Objection);
     GENERATOR_STEP(Servo.Generator, Servo.Plan);
   END_IF;

@@ -137,7 +137,7 @@ FUNCTION CAM_START
     IF Held.StartMode = mcRampIn THEN
       CAM_RAMP_IN(Refusal, Link, Held, Master, Slave, Leading.Position, Meeting.Position);
     ELSE
-      Meeting := CAM_POINT(Link, Leading);
+      CAM_POINT(Meeting, Link, Leading);
       NOTE_ERROR(Refusal, ABS(Gap) > Slave.Config.PositionWindow
         OR ABS(Meeting.Velocity - Slave.Request.Start.Velocity) > Slave.Config.QuickStop / 2,
         MC_SLAVE_OFF_THE_CAM);

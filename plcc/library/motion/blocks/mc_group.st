@@ -58,7 +58,8 @@ FUNCTION GROUP_FORM
   Group.Members := Members;
   Group.Count := SEL(Members[3] = 0, 3, 2);
   Path := AXES[Members[1]].Config;
-  FOR Index := 2 TO Group.Count DO
+  FOR Index := 2 TO GROUP_MOST_AXES DO
+    IF Index > Group.Count THEN EXIT; END_IF;
     Member := AXES[Members[Index]].Config;
     IF Member.PositionPerUnit > Path.PositionPerUnit THEN
       Path.PositionPerUnit := Member.PositionPerUnit;
@@ -120,7 +121,8 @@ END_FUNCTION_BLOCK
 FUNCTION GROUP_STOP
   VAR_IN_OUT Group : GROUP; Rates : MOVE_RATES; END_VAR
   VAR Index, Number : DINT; END_VAR
-  FOR Index := 1 TO Group.Count DO
+  FOR Index := 1 TO GROUP_MOST_AXES DO
+    IF Index > Group.Count THEN EXIT; END_IF;
     Number := Group.Members[Index];
     IF AXES[Number].Command.Leader <> ByGroup THEN
       COMMAND_BEGIN(AXES[Number], AXIS_STATE#Stopping);
@@ -143,7 +145,8 @@ FUNCTION GROUP_HOLD
   VAR_INPUT More : DINT; END_VAR
   VAR Index : DINT; END_VAR
   STOP_HOLD(Group.Path, More);
-  FOR Index := 1 TO Group.Count DO
+  FOR Index := 1 TO GROUP_MOST_AXES DO
+    IF Index > Group.Count THEN EXIT; END_IF;
     STOP_HOLD(AXES[Group.Members[Index]], More);
   END_FOR;
 END_FUNCTION

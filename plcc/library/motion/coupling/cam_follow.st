@@ -18,29 +18,27 @@ TYPE
   END_STRUCT;
 END_TYPE
 
-FUNCTION CAM_POINT : SET_POINT
-  VAR_IN_OUT Link : COUPLING; END_VAR
-  VAR_INPUT Master : SET_POINT; END_VAR
+FUNCTION CAM_POINT
+  VAR_IN_OUT Next : SET_POINT; Link : COUPLING; Master : SET_POINT; END_VAR
   VAR Phase : SET_POINT; END_VAR
   IF NOT Link.InSync THEN
-    Phase := CAM_PHASE(Link.Cam.RampSpan, Master);
+    CAM_PHASE(Phase, Link.Cam.RampSpan, Master);
     Link.InSync := (Master.Position - Link.Cam.RampSpan.Origin - Link.Cam.RampSpan.Length)
       * LIMIT(-1, Link.Cam.RampSpan.Length, 1) >= 0;
   END_IF;
   IF Link.InSync THEN
-    CAM_POINT := CAM_CURVE_POINT(Link, CAM_CURVES[Link.Cam.Table], Master);
+    CAM_CURVE_POINT(Next, Link, CAM_CURVES[Link.Cam.Table], Master);
   ELSE
-    CAM_POINT := CAM_POLYNOMIAL(Link.Cam.RampTerms, Phase);
+    CAM_POLYNOMIAL(Next, Link.Cam.RampTerms, Phase);
   END_IF;
-  CAM_POINT.Position := CAM_POINT.Position + Link.SlaveOrigin;
-  CAM_POINT.Velocity := FINE_RATE(CAM_POINT.Velocity);
-  CAM_POINT.Acceleration := FINE_RATE(CAM_POINT.Acceleration);
+  Next.Position := Next.Position + Link.SlaveOrigin;
+  Next.Velocity := FINE_RATE(Next.Velocity);
+  Next.Acceleration := FINE_RATE(Next.Acceleration);
 END_FUNCTION
 
 // From SlaveOrigin, with 16 fraction bits throughout.
-FUNCTION CAM_CURVE_POINT : SET_POINT
-  VAR_IN_OUT Link : COUPLING; Curve : CAM_CURVE; END_VAR
-  VAR_INPUT Master : SET_POINT; END_VAR
+FUNCTION CAM_CURVE_POINT
+  VAR_IN_OUT Next : SET_POINT; Link : COUPLING; Curve : CAM_CURVE; Master : SET_POINT; END_VAR
   VAR Phase : SET_POINT; Along : LINT; Index, Piece : DINT; END_VAR
   Along := Master.Position - Link.Cam.Span.Origin;
   IF Along >= Link.Cam.Span.Length OR Along < 0 THEN
@@ -49,7 +47,7 @@ FUNCTION CAM_CURVE_POINT : SET_POINT
       CAM_ENTER_CYCLE(Link, Link.Cam.Cycle + SEL(Along < 0, 1, -1));
     END_IF;
   END_IF;
-  Phase := CAM_PHASE(Link.Cam.Span, Master);
+  CAM_PHASE(Phase, Link.Cam.Span, Master);
   Piece := 1;
   FOR Index := 2 TO CAM_MOST_POINTS - 1 DO
     IF Index > Curve.Count OR Phase.Position < Curve.Pieces[Index].Start THEN
@@ -58,9 +56,10 @@ FUNCTION CAM_CURVE_POINT : SET_POINT
     Piece := Index;
   END_FOR;
   Phase.Position := Phase.Position - Curve.Pieces[Piece].Start;
-  Phase := POINT_SCALED(Phase, Curve.Pieces[Piece].Stretch);
-  CAM_CURVE_POINT := POINT_SCALED(CAM_POLYNOMIAL(Curve.Pieces[Piece].Terms, Phase), Link.Cam.Gain);
-  CAM_CURVE_POINT.Position := CAM_CURVE_POINT.Position + CAM_CYCLES(Link.Cam.Cycle, Link.Cam.Rise);
+  POINT_SCALE(Phase, Phase, Curve.Pieces[Piece].Stretch);
+  CAM_POLYNOMIAL(Next, Curve.Pieces[Piece].Terms, Phase);
+  POINT_SCALE(Next, Next, Link.Cam.Gain);
+  Next.Position := Next.Position + CAM_CYCLES(Link.Cam.Cycle, Link.Cam.Rise);
 END_FUNCTION
 
 FUNCTION CAM_ENTER_CYCLE
@@ -80,21 +79,21 @@ FUNCTION CAM_CYCLES : LINT
 END_FUNCTION
 
 // Outside its span, a phase rests at the nearer end.
-FUNCTION CAM_PHASE : SET_POINT
-  VAR_IN_OUT Span : CAM_SPAN; END_VAR
-  VAR_INPUT Master : SET_POINT; END_VAR
-  VAR Within : SET_POINT; END_VAR
-  Within.Position := Span.Origin
-    + LIMIT(MIN(Span.Length, 0), Master.Position - Span.Origin, MAX(Span.Length, 0));
-  IF Within.Position = Master.Position THEN
-    Within := Master;
+FUNCTION CAM_PHASE
+  VAR_IN_OUT Phase : SET_POINT; Span : CAM_SPAN; Master : SET_POINT; END_VAR
+  VAR Along, Within : LINT; END_VAR
+  Along := Master.Position - Span.Origin;
+  Within := LIMIT(MIN(Span.Length, 0), Along, MAX(Span.Length, 0));
+  POINT_TO_PHASE(Phase, Master, Master.Position - Within, Span.Factor);
+  IF Within <> Along THEN
+    Phase.Velocity := 0;
+    Phase.Acceleration := 0;
   END_IF;
-  CAM_PHASE := PHASE_OF(Within, Span.Origin, Span.Factor);
 END_FUNCTION
 
 // Horner's rule, for the value and its first two derivatives at once.
-FUNCTION CAM_POLYNOMIAL : SET_POINT
-  VAR_IN_OUT Terms : CAM_TERMS; Phase : SET_POINT; END_VAR
+FUNCTION CAM_POLYNOMIAL
+  VAR_IN_OUT Next : SET_POINT; Terms : CAM_TERMS; Phase : SET_POINT; END_VAR
   VAR Value, Slope, HalfCurvature : LINT; Power : DINT; END_VAR
   Value := Terms[5];
   FOR Power := 4 TO 0 BY -1 DO
@@ -102,5 +101,5 @@ FUNCTION CAM_POLYNOMIAL : SET_POINT
     Slope := SCALED(Slope, Phase.Position) + Value;
     Value := SCALED(Value, Phase.Position) + Terms[Power];
   END_FOR;
-  CAM_POLYNOMIAL := POINT_ON_CURVE(Value, Slope, 2 * HalfCurvature, Phase);
+  POINT_ON_CURVE(Next, Phase, Value, Slope, 2 * HalfCurvature);
 END_FUNCTION

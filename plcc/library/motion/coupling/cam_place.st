@@ -33,7 +33,7 @@ FUNCTION CAM_PLACE_SLAVE : LINT
   Gain := COUNTS_IN(Slave.Config, Held.SlaveScaling) * CAM_SCALE;
   Link.Cam.Gain := LREAL_TO_LINT(Gain);
   Link.Cam.Rise := LREAL_TO_LINT(Gain * CAM_CURVES[Held.Table].Rise);
-  Curve := CAM_POINT(Link, Meeting);
+  CAM_POINT(Curve, Link, Meeting);
   Start := PREDICTED_POSITION(Slave);
   IF CAM_SLAVE_IS_ABSOLUTE(Held) THEN
     Position := USER_LENGTH(Slave.Config, Curve.Position) + Risen * Held.SlaveScaling;
@@ -76,7 +76,7 @@ FUNCTION CAM_RAMP_IN
   // With the master at a known velocity, the curve's rates are its slope and its curvature.
   Probe.Position := Sync;
   Probe.Velocity := FINE_RATE(Link.Cam.Span.Length / 1024);
-  Curve := CAM_CURVE_POINT(Link, CAM_CURVES[Held.Table], Probe);
+  CAM_CURVE_POINT(Curve, Link, CAM_CURVES[Held.Table], Probe);
   Start.Slave := LINT_TO_LREAL(Slave.Request.Start.Position - Link.SlaveOrigin);
   Finish.Master := LINT_TO_LREAL(Length) / LINT_TO_LREAL(COARSE_RATE(Probe.Velocity));
   Finish.Slave := LINT_TO_LREAL(Curve.Position);

@@ -22,22 +22,18 @@ FUNCTION GEAR_MESH
     <= RATE_PER_POSITION + Link.Gear.Flicker;
 END_FUNCTION
 
-FUNCTION GEAR_POINT : SET_POINT
-  VAR_IN_OUT Link : COUPLING; Now : SET_POINT; END_VAR
-  VAR_INPUT Master : SET_POINT; END_VAR
-  VAR Geared : SET_POINT; END_VAR
-  Geared := Master;
-  Geared.Position := Master.Position - Link.MasterOrigin;
-  Geared := POINT_SCALED(Geared, Link.Gear.Ratio);
+FUNCTION GEAR_POINT
+  VAR_IN_OUT Next : SET_POINT; Link : COUPLING; Now, Master : SET_POINT; END_VAR
+  POINT_SCALE(Next, Master, Link.Gear.Ratio);
   IF Link.InSync THEN
-    Geared.Position := Link.SlaveOrigin + Geared.Position;
+    Next.Position := Link.SlaveOrigin
+      + SCALED(Master.Position - Link.MasterOrigin, Link.Gear.Ratio);
   ELSE
-    Link.InSync := GEAR_CATCH_UP(Geared, Link.Gear, Now);
-    Geared.Position := Now.Position + COARSE_RATE(Now.Velocity / 2 + Geared.Velocity / 2);
+    Link.InSync := GEAR_CATCH_UP(Next, Link.Gear, Now);
+    Next.Position := Now.Position + COARSE_RATE(Now.Velocity / 2 + Next.Velocity / 2);
     Link.MasterOrigin := Master.Position;
-    Link.SlaveOrigin := Geared.Position;
+    Link.SlaveOrigin := Next.Position;
   END_IF;
-  GEAR_POINT := Geared;
 END_FUNCTION
 
 (* TRUE if the slave can take Next's velocity in this tick. If not, Next becomes the hardest step

@@ -145,12 +145,12 @@ FUNCTION SLAVE_SERVO
   Master := MASTER_POINT(Link);
   IF USES(MC_GearIn) THEN
     IF Servo.Generator.Leader = ByGear THEN
-      Next := GEAR_POINT(Link, Servo.Generator.Now, Master);
+      GEAR_POINT(Next, Link, Servo.Generator.Now, Master);
     END_IF;
   END_IF;
   IF USES(MC_CamIn) THEN
     IF Servo.Generator.Leader = ByCam THEN
-      Next := CAM_POINT(Link, Master);
+      CAM_POINT(Next, Link, Master);
     END_IF;
   END_IF;
   Jump := ABS(Next.Position - Servo.Generator.Now.Position - COARSE_RATE(Next.Velocity));

@@ -101,7 +101,8 @@ END_FUNCTION
 FUNCTION GROUP_WATCH
   VAR_IN_OUT Group : GROUP; END_VAR
   VAR Index, Number, Faults : DINT; Broken, Spreads : BOOL; END_VAR
-  FOR Index := 1 TO Group.Serving DO
+  FOR Index := 1 TO GROUP_MOST_AXES DO
+    IF Index > Group.Serving THEN EXIT; END_IF;
     Number := Group.Members[Index];
     Faults := Faults + BOOL_TO_DINT(AXES[Number].Servo.Fault <> MC_NO_ERROR);
     Broken := Broken OR (Group.Leading AND AXES[Number].Servo.Generator.Leader <> ByGroup);
@@ -109,7 +110,8 @@ FUNCTION GROUP_WATCH
   Spreads := Faults > Group.Faults AND Group.Path.Servo.Permits.Power;
   Group.Faults := SEL(Spreads, Faults, Group.Serving);
   Group.Leading := Group.Leading AND NOT (Spreads OR Broken);
-  FOR Index := 1 TO Group.Serving DO
+  FOR Index := 1 TO GROUP_MOST_AXES DO
+    IF Index > Group.Serving THEN EXIT; END_IF;
     Number := Group.Members[Index];
     IF Spreads THEN
       SERVO_FAULT(AXES[Number].Servo, AXES[Number].Config, MC_GROUP_MEMBER_FAULT);
@@ -126,7 +128,8 @@ FUNCTION GROUP_SERVO
   SERVO_COUNT_TICKS(Path, Group.Path.Config);
   IF Group.Leading THEN
     SHAPE_POINTS(Points, Group.Shape, Path.Generator.Now);
-    FOR Index := 1 TO Group.Serving DO
+    FOR Index := 1 TO GROUP_MOST_AXES DO
+      IF Index > Group.Serving THEN EXIT; END_IF;
       Number := Group.Members[Index];
       SERVO_BE_LED(AXES[Number].Servo, AXES[Number].Config, Points[Index], MC_NO_ERROR);
     END_FOR;
@@ -163,7 +166,8 @@ FUNCTION GROUP_GATHER : BOOL
   Path.Servo.Permits := Path.Request.Permits;
   Path.Report.Powered := Path.Servo.Permits.Power;
   Path.ErrorID := MC_NO_ERROR;
-  FOR Index := 1 TO Group.Count DO
+  FOR Index := 1 TO GROUP_MOST_AXES DO
+    IF Index > Group.Count THEN EXIT; END_IF;
     Number := Group.Members[Index];
     GROUP_GATHER := GROUP_GATHER AND AXES[Number].Command.Leader = ByGroup;
     Path.Report.Powered := Path.Report.Powered AND AXES[Number].Report.Powered;
@@ -185,7 +189,8 @@ FUNCTION GROUP_RELEASE
   GENERATOR_PLACE(Path.Servo.Generator, 0);
   Group.Moving := FALSE;
   Group.Leading := FALSE;
-  FOR Index := 1 TO Group.Count DO
+  FOR Index := 1 TO GROUP_MOST_AXES DO
+    IF Index > Group.Count THEN EXIT; END_IF;
     MEMBER_RELEASE(AXES[Group.Members[Index]], Path.Servo.Fault);
   END_FOR;
 END_FUNCTION

@@ -42,7 +42,8 @@ FUNCTION GROUP_SUBMIT
   NOTE_ERROR(Refusal, CoordSystem = mcPCS, MC_UNSUPPORTED_COORD_SYSTEM);
   NOTE_ERROR(Refusal, Move.Mode = mcRadius, MC_UNSUPPORTED_CIRC_MODE);
   BadPoint := SEL(Move.Relative, MC_BAD_POSITION, MC_BAD_DISTANCE);
-  FOR Index := 1 TO GROUPS[Number].Count DO
+  FOR Index := 1 TO GROUP_MOST_AXES DO
+    IF Index > GROUPS[Number].Count THEN EXIT; END_IF;
     CHECK_LENGTH(Refusal, GROUPS[Number].Path.Config, Move.EndPoint[Index], BadPoint);
     CHECK_LENGTH(Refusal, GROUPS[Number].Path.Config, Move.AuxPoint[Index], MC_BAD_CIRCLE);
   END_FOR;
@@ -81,7 +82,8 @@ FUNCTION GROUP_DRAFT_ENDS
     Rest.Position := STOPPING_PLACE(Group.Path, Group.Path.Command.Move.Rates);
     SHAPE_POINTS(Points, Group.Shape, Rest);
   END_IF;
-  FOR Index := 1 TO Group.Count DO
+  FOR Index := 1 TO GROUP_MOST_AXES DO
+    IF Index > Group.Count THEN EXIT; END_IF;
     Number := Group.Members[Index];
     IF AXES[Number].Command.Leader <> ByGroup THEN  // as for homing, it must be at Standstill
       NOTE_ERROR(Draft.Refusal, TRUE, STATE_REFUSAL(AXES[Number], AXIS_STATE#Homing, FALSE));
@@ -127,7 +129,8 @@ FUNCTION GROUP_ACCEPT
     Group.Waiting := TRUE;
     Group.Moving := TRUE;
     MOVE_BEGIN(Group.Path.Command, ToRest, 0, Group.Path.Command.Move.Rates);
-    FOR Index := 1 TO Group.Count DO
+    FOR Index := 1 TO GROUP_MOST_AXES DO
+      IF Index > Group.Count THEN EXIT; END_IF;
       MEMBER_BEGIN(AXES[Group.Members[Index]]);
     END_FOR;
   END_IF;

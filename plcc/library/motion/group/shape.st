@@ -22,11 +22,10 @@ END_TYPE
 VAR_GLOBAL CONSTANT
   QUARTER_TURN : LINT := 442139859501778;         // pi / 2, as a factor
   QUARTERS_PER_RADIAN : LINT := 179192535600708;  // 2 / pi
-  // 1 / (n (n + 1)): from one term of the series for sin or cos to the next
-  SERIES_STEPS : ARRAY[1..12] OF LINT := [
-    FIXED_ONE / 2, FIXED_ONE / 6, FIXED_ONE / 12, FIXED_ONE / 20, FIXED_ONE / 30, FIXED_ONE / 42,
-    FIXED_ONE / 56, FIXED_ONE / 72, FIXED_ONE / 90, FIXED_ONE / 110, FIXED_ONE / 132,
-    FIXED_ONE / 156];
+  INVERSE_FACTORIALS : ARRAY[0..11] OF LINT := [
+    FIXED_ONE, FIXED_ONE, FIXED_ONE / 2, FIXED_ONE / 6, FIXED_ONE / 24, FIXED_ONE / 120,
+    FIXED_ONE / 720, FIXED_ONE / 5040, FIXED_ONE / 40320, FIXED_ONE / 362880, FIXED_ONE / 3628800,
+    FIXED_ONE / 39916800];
 END_VAR
 
 FUNCTION SHAPE_POINTS
@@ -35,11 +34,11 @@ FUNCTION SHAPE_POINTS
   VAR Index : DINT; END_VAR
   Path.Position := Path.Position - Shape.Origin;
   FOR Index := 1 TO GROUP_MOST_AXES DO
-    Points[Index] := POINT_SCALED(Path, Shape.Members[Index].Slope);
+    POINT_SCALE(Points[Index], Path, Shape.Members[Index].Slope);
     Points[Index].Position := Points[Index].Position + Shape.Members[Index].Base;
   END_FOR;
   IF Shape.AngleFactor <> 0 THEN
-    SHAPE_ADD_ARC(Points, Shape, PHASE_OF(Path, 0, Shape.AngleFactor));
+    SHAPE_ADD_ARC(Points, Shape, Path);
   END_IF;
   IF Path.Position >= Shape.Length THEN
     FOR Index := 1 TO GROUP_MOST_AXES DO
@@ -49,35 +48,35 @@ FUNCTION SHAPE_POINTS
 END_FUNCTION
 
 FUNCTION SHAPE_ADD_ARC
-  VAR_IN_OUT Points : GROUP_POINTS; Shape : GROUP_SHAPE; END_VAR
-  VAR_INPUT Angle : SET_POINT; END_VAR
-  VAR Index : DINT; Cosine, Sine, Outward, Onward : LINT; Arc : SET_POINT; END_VAR
+  VAR_IN_OUT Points : GROUP_POINTS; Shape : GROUP_SHAPE; Path : SET_POINT; END_VAR
+  VAR Index : DINT; Cosine, Sine, Outward, Onward : LINT; Angle, Arc : SET_POINT; END_VAR
+  POINT_TO_PHASE(Angle, Path, 0, Shape.AngleFactor);
   FIXED_COS_SIN(Angle := Angle.Position, Cosine => Cosine, Sine => Sine);
   FOR Index := 1 TO 2 DO
     Outward := SCALED(Shape.Members[Index].Cosine, Cosine)
       + SCALED(Shape.Members[Index].Sine, Sine);
     Onward := SCALED(Shape.Members[Index].Sine, Cosine)
       - SCALED(Shape.Members[Index].Cosine, Sine);
-    Arc := POINT_ON_CURVE(Outward, Onward, -Outward, Angle);
+    POINT_ON_CURVE(Arc, Angle, Outward, Onward, -Outward);
     Points[Index].Position := Points[Index].Position + Arc.Position;
     Points[Index].Velocity := Points[Index].Velocity + FINE_RATE(Arc.Velocity);
     Points[Index].Acceleration := Points[Index].Acceleration + FINE_RATE(Arc.Acceleration);
   END_FOR;
 END_FUNCTION
 
-// Taylor's series from the nearest quarter turn, good to 1E-12. Angle is not negative.
+// Taylor's series from the nearest quarter turn, good to 2E-10. Angle is not negative.
 FUNCTION FIXED_COS_SIN
   VAR_INPUT Angle : LINT; END_VAR
   VAR_OUTPUT Cosine, Sine : LINT; END_VAR
-  VAR Quarters, Square, Turned : LINT; Step : DINT; END_VAR
+  VAR Quarters, Square, Turned : LINT; Power : DINT; END_VAR
   Quarters := (SCALED(Angle, QUARTERS_PER_RADIAN) + FIXED_ONE / 2) / FIXED_ONE;
   Angle := Angle - Quarters * QUARTER_TURN;
   Square := SCALED(Angle, Angle);
-  Cosine := FIXED_ONE;
-  Sine := FIXED_ONE;
-  FOR Step := 11 TO 1 BY -2 DO
-    Cosine := FIXED_ONE - SCALED(SCALED(Cosine, Square), SERIES_STEPS[Step]);
-    Sine := FIXED_ONE - SCALED(SCALED(Sine, Square), SERIES_STEPS[Step + 1]);
+  Cosine := INVERSE_FACTORIALS[10];
+  Sine := INVERSE_FACTORIALS[11];
+  FOR Power := 8 TO 0 BY -2 DO
+    Cosine := INVERSE_FACTORIALS[Power] - SCALED(Cosine, Square);
+    Sine := INVERSE_FACTORIALS[Power + 1] - SCALED(Sine, Square);
   END_FOR;
   Sine := SCALED(Sine, Angle);
   IF Quarters.0 THEN
