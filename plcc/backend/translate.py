@@ -81,7 +81,8 @@ class _Module:
         has_lines = not section.in_library or number < len(ENTRIES) or has_loops
         # With several tasks, the calls that stay in plc_scan tell whose time it is.
         is_task = len(program.tasks) > 1 and number in program.callees[0]
-        apart = "noinline" if is_task or (section.in_library and has_loops) else ""
+        is_action = "." in section.name  # charts call so many that inlining would fill flash
+        apart = "noinline" if is_task or (section.in_library and (has_loops or is_action)) else ""
 
         head = "define internal i32 {}(ptr %instance) {}"
         whole = NativeProcessor(self.globals, program, section)

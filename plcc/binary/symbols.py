@@ -12,6 +12,7 @@ from plcc.diagnostics import Code, Place, error, suggest
 from plcc.il.address import parse_address
 from plcc.il.spelling import spell, spell_string
 from plcc.il.types import (
+    TIME,
     Array,
     Enumeration,
     Kind,
@@ -84,6 +85,8 @@ class Cell(NamedTuple):
             remedy = (
                 f"give a {'' if base.kind is Kind.REAL else 'whole '}number from {low} to {high}"
             )
+        if type is TIME:
+            remedy = "give a number of ms, with at most three decimals"
         cause = f"{self.name} is {type.name} and cannot hold this value"
         raise error(Code.RANGE, Place(), cause, remedy)
 

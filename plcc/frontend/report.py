@@ -66,7 +66,8 @@ class Report:
 
     def suggest(self, name: str, known: Iterable[str], otherwise: str) -> str:
         """Searching is slow, so a project with very many errors gets it only for the first."""
-        return suggest(name, known if self.errors < MAX_SUGGESTIONS else (), otherwise)
+        close = suggest(name, known if self.errors < MAX_SUGGESTIONS else (), "")
+        return f"{close} If not, {otherwise}" if close else otherwise
 
     @contextmanager
     def nested(self) -> Iterator[None]:
@@ -111,7 +112,9 @@ def _excerpt(lines: list[bytes], place: Place) -> str:
     line = lines[place.line - 1][:4000].decode("utf-8-sig", "replace").strip()
     if place.file.lower().endswith(".xml"):  # code is shown without the markup around it
         line = html.unescape(_MARKUP.sub("", line)).strip() or line
-    shown = "".join(character if character.isprintable() else " " for character in line)
+    shown = "".join(
+        character if character.isprintable() else " " for character in line[: MAX_EXCERPT + 1]
+    )
     return shown if len(shown) <= MAX_EXCERPT else shown[: MAX_EXCERPT - 3] + "..."
 
 

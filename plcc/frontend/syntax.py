@@ -19,6 +19,9 @@ class Constant(NamedTuple):
     type: str = ""
 
 
+TRUE = Constant(1, "BOOL")
+
+
 class Name(NamedTuple):
     text: str  # a variable, an enumeration value or an address
 
@@ -70,7 +73,7 @@ class Range(NamedTuple):
 class Assignment(NamedTuple):
     line: int
     target: Expression
-    value: Expression
+    value: Expression | Assignment  # as in `A := B := 0`
     operator: str = "ST"  # or S or R, for `S=` and `R=`
 
 
@@ -242,6 +245,7 @@ class Declaration(NamedTuple):
     constant: bool = False
     retain: bool = False
     group: str = ""  # the list that holds a global; `name` starts with it if that must be said
+    edge: str = ""  # rising or falling, for R_EDGE and F_EDGE
     hidden: bool = False  # added by a reader
 
 
@@ -273,6 +277,7 @@ class Instance(NamedTuple):
     name: str
     program: str
     task: str
+    arguments: Sequence[Argument] = ()
 
 
 @dataclass
@@ -286,3 +291,16 @@ class Source:
     globals: list[Declaration] = field(default_factory=list)
     tasks: list[Task] = field(default_factory=list)
     instances: list[Instance] = field(default_factory=list)
+
+    def add_task(self, task: Task) -> None:
+        """Resources may use one name. Programs that were given to the earlier task stay with it."""
+        name = task.name.upper()
+        if name in {t.name.upper() for t in self.tasks} & {i.task.upper() for i in self.instances}:
+            other = f"{task.name}_{len(self.tasks)}"
+            self.tasks = [
+                t._replace(name=other) if t.name.upper() == name else t for t in self.tasks
+            ]
+            self.instances = [
+                i._replace(task=other) if i.task.upper() == name else i for i in self.instances
+            ]
+        self.tasks.append(task)

@@ -6,7 +6,18 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from plcc.diagnostics import Place
-from plcc.il.types import Area, Elementary, Number, Scalar, Storage, Struct, Type, Variable
+from plcc.il.types import (
+    BOOL,
+    Area,
+    Elementary,
+    Number,
+    Scalar,
+    Section,
+    Storage,
+    Struct,
+    Type,
+    Variable,
+)
 
 
 class Literal(NamedTuple):
@@ -107,6 +118,9 @@ class Mark(NamedTuple):
 Instruction = Operation | Open | Close | Convert | Select | Label | Jump | Call | Mark
 
 
+_CONTROL_PINS = [(Section.INPUT, BOOL), (Section.OUTPUT, BOOL)]
+
+
 @dataclass(eq=False)
 class Routine(Struct):
     """A program, block, function or action: its data, as a type, and its code."""
@@ -119,6 +133,12 @@ class Routine(Struct):
     frame: Storage = field(default_factory=Storage, repr=False)
     code: list[Instruction] = field(default_factory=list, repr=False)
 
+    @property
+    def is_controlled(self) -> bool:
+        """Whether it has an EN input and an ENO output of its own."""
+        pins = (self.members.get(name) for name in ("EN", "ENO"))
+        return [pin and (pin.section, pin.type) for pin in pins] == _CONTROL_PINS
+
 
 # What engines and firmware call, in the order of `Unit.entries`.
 ENTRIES = ("plc_scan", "plc_servo", "plc_exchange", "plc_stop")
@@ -130,6 +150,7 @@ class Task(NamedTuple):
     priority: int
     programs: tuple[Variable, ...]
     event: Access | None = None  # it runs when this rises; its interval may then be 0
+    connections: tuple[Call, ...] = ()  # of the programs whose pins the configuration wires
 
 
 @dataclass(frozen=True)

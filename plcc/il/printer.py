@@ -142,10 +142,13 @@ def _configuration(unit: il.Unit) -> Iterator[str]:
     for task in unit.tasks:
         settings = [f"SINGLE := {task.event.text}"] if task.event else []
         settings += [f"INTERVAL := {spell_time(task.interval_us)}"] * bool(task.interval_us)
-        yield f"    TASK {task.name} ({', '.join(settings)}, PRIORITY := {task.priority});"
+        settings.append(f"PRIORITY := {task.priority}")
+        yield f"    TASK {task.name} ({', '.join(settings)});"
     for task in unit.tasks:
-        yield from (
-            f"    PROGRAM {p.name} WITH {task.name} : {p.type.name};" for p in task.programs
-        )
+        for program in task.programs:
+            calls = (each for each in task.connections if each.instance == il.access(program))
+            pins = ", ".join(_argument(*pin) for each in calls for pin in each.arguments)
+            wired = program.type.name + (pins and f"({pins})")
+            yield f"    PROGRAM {program.name} WITH {task.name} : {wired};"
     yield "  END_RESOURCE"
     yield "END_CONFIGURATION"

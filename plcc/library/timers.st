@@ -4,7 +4,7 @@ VAR_GLOBAL
     PLC_TIME : TIME;  // when this scan was due; the task dispatch advances it
 END_VAR
 
-TYPE TIMER_PHASE : USINT (Idle, Timing, Expired); END_TYPE
+TYPE TIMER_PHASE : USINT (TIMER_IDLE, TIMER_TIMING, TIMER_EXPIRED); END_TYPE
 
 // Q follows IN, but rises PT late.
 FUNCTION_BLOCK TON
@@ -12,18 +12,18 @@ VAR_INPUT IN : BOOL; PT : TIME; END_VAR
 VAR_OUTPUT Q : BOOL; ET : TIME; END_VAR
 VAR Phase : TIMER_PHASE; Start : TIME; END_VAR
 IF NOT IN THEN
-    IF Phase <> TIMER_PHASE#Idle THEN
-        Phase := TIMER_PHASE#Idle;
+    IF Phase <> TIMER_IDLE THEN
+        Phase := TIMER_IDLE;
         Q := FALSE;
         ET := T#0s;
     END_IF;
     RETURN;
-ELSIF Phase = TIMER_PHASE#Idle THEN
-    Phase := TIMER_PHASE#Timing;
+ELSIF Phase = TIMER_IDLE THEN
+    Phase := TIMER_TIMING;
     Start := PLC_TIME;
     IF DIALECT_TIMERS_SKIP_FIRST_CALL THEN RETURN; END_IF;
 END_IF;
-IF Phase = TIMER_PHASE#Timing THEN
+IF Phase = TIMER_TIMING THEN
     Q := TIMER_EXPIRES(Start, PT, ET, Phase);
 END_IF;
 END_FUNCTION_BLOCK
@@ -34,12 +34,12 @@ VAR_INPUT IN : BOOL; PT : TIME; END_VAR
 VAR_OUTPUT Q : BOOL; ET : TIME; END_VAR
 VAR Phase : TIMER_PHASE; Start : TIME; END_VAR
 IF IN THEN
-    Phase := TIMER_PHASE#Idle;
+    Phase := TIMER_IDLE;
     Q := TRUE;
     ET := T#0s;
 ELSIF Q THEN
-    IF Phase = TIMER_PHASE#Idle THEN
-        Phase := TIMER_PHASE#Timing;
+    IF Phase = TIMER_IDLE THEN
+        Phase := TIMER_TIMING;
         Start := PLC_TIME;
         IF DIALECT_TIMERS_SKIP_FIRST_CALL THEN RETURN; END_IF;
     END_IF;
@@ -52,9 +52,9 @@ FUNCTION_BLOCK TP
 VAR_INPUT IN : BOOL; PT : TIME; END_VAR
 VAR_OUTPUT Q : BOOL; ET : TIME; END_VAR
 VAR Phase : TIMER_PHASE; Start : TIME; END_VAR
-IF Phase = TIMER_PHASE#Idle THEN
+IF Phase = TIMER_IDLE THEN
     IF NOT IN THEN RETURN; END_IF;
-    Phase := TIMER_PHASE#Timing;
+    Phase := TIMER_TIMING;
     Start := PLC_TIME;
     Q := TRUE;
     IF DIALECT_TIMERS_SKIP_FIRST_CALL THEN RETURN; END_IF;
@@ -63,7 +63,7 @@ IF Q THEN
     Q := NOT TIMER_EXPIRES(Start, PT, ET, Phase);
 END_IF;
 IF NOT Q AND NOT IN THEN
-    Phase := TIMER_PHASE#Idle;
+    Phase := TIMER_IDLE;
     ET := T#0s;
 END_IF;
 END_FUNCTION_BLOCK
@@ -75,7 +75,7 @@ VAR_IN_OUT ET : TIME; Phase : TIMER_PHASE; END_VAR
 ET := PLC_TIME - Start;
 IF ET >= PT THEN
     ET := PT;
-    Phase := TIMER_PHASE#Expired;
+    Phase := TIMER_EXPIRED;
     TIMER_EXPIRES := TRUE;
 END_IF;
 END_FUNCTION

@@ -41,6 +41,8 @@ def _in_microseconds(value: object, type: object) -> object:
     match value:
         case timedelta() if type is TIME:
             return value // MICROSECOND
+        case int() if type is TIME:
+            return value * 1000
         case SupportsFloat() if type is TIME:
             return round(float(value) * 1000, 3)
         case datetime(tzinfo=None) if type is DT:

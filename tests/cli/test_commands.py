@@ -67,7 +67,7 @@ def unfed_contact():
     ("source", "said"),
     [
         (unfed_contact, "error[UNFED_CONTACT]"),
-        (lambda: program("Log : ARRAY[1..9000] OF DINT;", "Log[1] := 1;"), "error[TOO_BIG]"),
+        (lambda: program("Log : ARRAY[1..9000] OF DINT;", "Log[1] := 1;"), "Main.Log, with 36,000"),
     ],
 )
 def test_check_and_build_refuse_alike_and_write_nothing(source, said):

@@ -39,7 +39,7 @@ def test_the_chart_in_the_language_page_mixes_for_five_seconds():
     plc["Start"] = True
     plc.run_until(lambda: plc["Motor"])
     plc.run_until(lambda: not plc["Motor"])
-    assert (plc.time, plc["Batches"]) == (5.01, 1)
+    assert (plc.time, plc["Batches"]) == (5.02, 1)
 
 
 def test_the_readmes_python_homes_the_axis(monkeypatch):

@@ -20,7 +20,7 @@ def test_index_next_to_a_scattering_cam_edge_fails_every_one_of_100_homings(engi
         assert not rig["X.Homed"]
         distances.append(rig["X.IndexDistance"])
         assert rig.finish("reset") == "Done"
-    assert 0.04 < max(distances) - min(distances) and min(distances) > 3.9
+    assert max(distances) - min(distances) > 0.04 and min(distances) > 3.9
 
 
 @ENGINES

@@ -26,6 +26,7 @@ def second_rung(draw):
         (lambda d: d.coil("", d.rail), "UNKNOWN_NAME", "names no variable"),
         (lambda d: d.coil("TRUE", d.rail), "READ_ONLY", "constant"),
         (lambda d: d.coil("Timer.Q", d.rail), "READ_ONLY", "Timer.Q"),
+        (lambda d: d.coil("Y", d.coil("Y"), negated=True), "WIRE", "nothing feeds the coil"),
         (lambda d: d.coil("Y", 99), "WIRE", "99"),
         (lambda d: d.coil("Y", d.contact("A", d.rail, 4), d.contact("A", 3)), "WIRE", "circle"),
         (lambda d: d.wired("jump", d.rail, label="Away"), "UNKNOWN_NAME", "Away"),
@@ -75,3 +76,16 @@ def test_faults_in_metadata_are_tolerated(namespace):
     junk = '<fileHeader creationDateTime="yesterday"/><xhtml:p>undeclared prefix</xhtml:p><types>'
     xml = lamp().replace("tc6_0201", namespace).replace("<types>", junk)
     assert scanned(save("\ufeff" + xml.replace("\n", "\r\n"), ".xml"))["Y"]
+
+
+def test_a_cfc_body_behind_an_empty_st_body_is_refused():
+    cfc = '<ST/><addData><data name="http://www.3s-software.com/plcopenxml/cfc"/></addData>'
+    xml = lamp()
+    found = error(save(xml[: xml.index("<LD>")] + cfc + xml[xml.index("</body>") :], ".xml"))
+    assert "CFC is not supported" in found.cause
+
+
+def test_a_line_break_in_xhtml_ends_a_comment():
+    text = "<ST><xhtml>Y := FALSE; // for now<br/>Y := TRUE;</xhtml></ST>"
+    xml = lamp()
+    assert scanned(save(xml[: xml.index("<LD>")] + text + xml[xml.index("</body>") :], ".xml"))["Y"]

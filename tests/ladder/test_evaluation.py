@@ -3,7 +3,7 @@
 import pytest
 
 import plcc
-from tests.support import Ladder, history, scanned, warnings
+from tests.support import Ladder, history, program, scanned, warnings
 
 
 @pytest.mark.parametrize("in_series", [False, True])
@@ -205,3 +205,70 @@ def test_an_isolated_contact_and_an_unfed_coil_do_nothing_and_are_reported():
     plc = scanned(ladder.save())
     assert plc["Y"]
     assert [(w.code.name, w.place.rung) for w in plc.warnings] == [("NO_EFFECT", n) for n in (1, 2)]
+
+
+def through_a_connector(ladder, source):
+    ladder.wired("connector", source, name="Over")
+    return ladder.add("continuation", name="Over")
+
+
+def test_a_connector_is_only_a_wire_to_an_in_out_pin_or_from_a_disabled_block():
+    bump = Ladder("", "Bump", "functionBlock", inOutVars="X : INT")
+    bump.write("X", bump.read("X + 1"))
+    ladder = Ladder("N : INT; It : Bump")
+    ladder.block("Bump", {"X": through_a_connector(ladder, ladder.read("N"))}, "", "It")
+    assert scanned(ladder.save(bump))["N"] == 1
+    ladder = Ladder("N : INT := 7")
+    move = ladder.block("MOVE", {"EN": "FALSE", "IN": "5"}, "ENO OUT")
+    ladder.write("N", through_a_connector(ladder, (move, "OUT")))
+    assert scanned(ladder.save())["N"] == 7
+
+
+@pytest.mark.parametrize(("reader_y", "seen"), [(0, 30), (900, 60)])
+def test_a_variable_in_mid_wire_is_written_in_its_own_turn(reader_y, seen):
+    ladder = Ladder("N, M : INT")
+    middle = len(ladder.elements) + 3
+    add = ladder.block("ADD", {"IN1": middle, "IN2": "3"})
+    assert ladder.write("N", add, tag="inOutVariable") == middle
+    ladder.write("M", ladder.block("MUL", {"IN1": middle, "IN2": "10"}), y=reader_y)
+    assert scanned(ladder.save(), 2)["M"] == seen
+
+
+def test_a_variable_box_that_feeds_coils_is_read_once():
+    ladder = Ladder("Req : BOOL := TRUE; B : BOOL")
+    box = ladder.read("Req")
+    ladder.coil("Req", box, storage="reset")
+    ladder.coil("B", box)
+    assert scanned(ladder.save())["B"]
+
+
+def test_a_label_keeps_its_place_among_elements_that_have_an_execution_order():
+    ladder = Ladder("Y, Z : BOOL")
+    ladder.wired("jump", ladder.rail, label="On", executionOrderId=1)
+    ladder.coil("Y", ladder.rail, executionOrderId=2)
+    ladder.add("label", label="On")
+    ladder.coil("Z", ladder.rail, executionOrderId=3)
+    plc = scanned(ladder.save())
+    assert (plc["Y"], plc["Z"]) == (False, True)
+
+
+def test_a_users_block_can_drop_its_eno_and_does_nothing_without_en():
+    count = Ladder("", "Count", "functionBlock", outputVars="N : INT")
+    count.write("N", count.read("N + 1"))
+    count.coil("ENO", count.contact("N < 3", count.rail))
+    ladder = Ladder("Go, Fine : BOOL; It : Count")
+    block = ladder.block("Count", {"EN": ladder.contact("Go", ladder.rail)}, "ENO N", "It")
+    ladder.coil("Fine", (block, "ENO"))
+    plc = ladder.load(count)
+    assert (history(plc, "Fine", Go="10111"), plc["It.N"]) == ("10100", 4)
+
+
+def test_a_set_coil_with_no_power_leaves_its_index_unchecked():
+    plc = plcc.load(program("I : INT; A : ARRAY[1..2] OF BOOL;", "A[I] S= I > 0 AND I < 3;"))
+    assert history(plc, "A[2]", I="0329") == "0011"
+
+
+def test_an_inputs_index_out_of_range_drops_eno(engine):
+    variables = "I, N : INT; Fine : BOOL; A : ARRAY[1..2] OF INT := [5, 6];"
+    plc = plcc.load(program(variables, "N := MOVE(IN := A[I + 1], ENO => Fine);"), engine=engine)
+    assert (history(plc, "N", I="0121"), history(plc, "Fine", I="12")) == ("5606", "10")

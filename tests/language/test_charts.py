@@ -82,7 +82,7 @@ BRANCHES = """
 )
 def test_which_of_two_true_branches_is_taken(dialect, first, second, taken):
     plc = plcc.load(program("", BRANCHES.format(first=first, second=second)), dialect=dialect)
-    plc.scan()
+    plc.scan(2)
     assert (plc["Left.X"], plc["Right.X"]) == taken
 
 
@@ -150,3 +150,28 @@ def test_a_rung_calls_a_chart_with_a_drawn_condition_an_inline_action_and_a_jump
     xml = ladder.xml(chart).replace(chart.pou(), chart.pou().replace("LD>", "SFC>"))
     plc = plcc.load(save(xml, ".xml"))
     assert history(plc, "Times", Go="11111001111") == "00011111112"
+
+
+def test_an_initial_step_acts_although_its_transition_is_true_at_once():
+    chart = """INITIAL_STEP A: Lamp(S); END_STEP STEP B: END_STEP
+        TRANSITION FROM A TO B := TRUE; END_TRANSITION"""
+    assert history(plcc.load(program("Lamp, Go : BOOL;", chart)), "Lamp", Go="000") == "111"
+
+
+def test_a_time_limit_does_not_end_an_action_that_is_also_stored():
+    assert history(two_steps("Lamp(SL, T#20ms);", "Lamp(S);"), "Lamp", Go="011111") == "111111"
+
+
+@pytest.mark.parametrize(
+    "part",
+    [
+        after(51, "actionBlock", 0),
+        after(51, "step", 50, "", 'name="Next"'),
+        after(51, "jumpStep", 50, "", 'targetName="Idle"'),
+        after(50, "step", 0, "", 'name="Twin"'),
+    ],
+)
+def test_a_part_that_is_loose_or_out_of_place_is_refused(part):
+    chart = Ladder()
+    chart.elements = [after(50, "step", 0, "", 'name="Idle" initialStep="true"'), part]
+    assert error(save(chart.xml().replace("LD>", "SFC>"), ".xml")).code.name == "XML"

@@ -19,6 +19,8 @@ def il(variables, body):
         ("INT", "LD N; JMP Over; LD 1; Over:; ADD 1; ST Out", 6),
         ("INT", "LD 1; ST Out; LD N; GT 0; RETC; LD 2; ST Out", 1),
         ("INT", "MAX(; IN1 := N,; IN2 := 9; ); ST Out (* the larger *)", 9),
+        ("INT", "LD N; GT 1; JMPC Big; LD 1; JMP Done; Big: LD 2; Done: ST Out", 2),
+        ("INT", "LD N; ADD( 3; ST N; ); ST Out", 8),
         ("BOOL", "ld true; & true; st out; r out; stn out; s out", True),
     ],
 )

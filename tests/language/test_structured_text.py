@@ -3,6 +3,8 @@
 import pytest
 
 import plcc
+from plcc.frontend.project import compile_project
+from plcc.il.printer import print_unit
 from tests.support import error, errors, history, program, save, scanned, warnings
 
 
@@ -249,3 +251,55 @@ def test_only_a_variable_that_nothing_can_write_gets_the_warning():
     variables = "Lost, Out : BOOL; Preset : BOOL := FALSE; Pin AT %IX0.0 : BOOL;"
     (warning,) = warnings(program(variables, "Out := Lost OR Preset OR Pin;"))
     assert (warning.code.name, warning.cause.split()[0]) == ("NEVER_WRITTEN", "Lost")
+
+
+@pytest.mark.parametrize("dialect", ["standard", "openplc", "codesys"])
+@pytest.mark.parametrize(
+    ("before", "variables", "body", "expected"),
+    [
+        ("", "R : LREAL := 5.0E9;", "Out := LREAL_TO_LINT(R);", 5 * 10**9),
+        ("TYPE E : (A := 3, B := 9) DINT := B; END_TYPE", "V : E;", "Out := TO_LINT(V);", 9),
+        ("TYPE E : (A, B); F : (B, A); END_TYPE", "V : F;", "V := A; Out := TO_INT(V = A);", 1),
+        ("", "State : (Idle, Run) := Run;", "CASE State OF Run: Out := 4; END_CASE", 4),
+        ("", "N : INT;", "Out := N := SIZEOF(N);", 2),
+        ("", "U : UINT;", "FOR U := 3 TO 0 BY -1 DO Out := Out + 1; END_FOR", 4),
+        ("", "W : WORD;", "W := INT_TO_BCD(ADD_INT(40, 2)); Out := W;", 0x42),
+        ("", "AT %MW0 : INT := 6; Wait : Standard.TON;", "Wait(IN := TRUE,); Out := %MW0;", 6),
+        (
+            "VAR_GLOBAL CONSTANT K : INT := 2; END_VAR",
+            "A : ARRAY[0..1] OF INT := [K(7)];",
+            "Out.K := A[1] = 7;",
+            4,
+        ),
+    ],
+)
+def test_forms_that_editors_write(before, variables, body, expected, dialect):
+    path = program(f"Out : LINT; {variables}", body, before)
+    assert scanned(path, dialect=dialect)["Out"] == expected
+
+
+@pytest.mark.parametrize(("dialect", "turns"), [("standard", 3), ("openplc", 2), ("codesys", 2)])
+def test_whether_a_for_loop_follows_an_end_that_changes(dialect, turns):
+    body = "FOR I := 1 TO Last DO Last := Last - 1; N := N + 1; END_FOR"
+    assert scanned(program("I, N : INT; Last : INT := 3;", body), dialect=dialect)["N"] == turns
+
+
+def test_a_configuration_wires_programs_in_two_resources_and_an_input_senses_its_edge():
+    text = """
+        PROGRAM Count VAR_INPUT Up : BOOL R_EDGE; END_VAR VAR_OUTPUT N : INT; END_VAR
+        IF Up THEN N := N + 1; END_IF END_PROGRAM
+        CONFIGURATION Plant
+        RESOURCE A ON PLC TASK T (INTERVAL := T#10ms); PROGRAM One WITH T : Count(Up := %IX0.0);
+        END_RESOURCE
+        RESOURCE B ON PLC TASK T (PRIORITY := 1);
+        PROGRAM Two WITH T : Count(Up := %IX0.0, N => %QW0);
+        END_RESOURCE VAR_GLOBAL Seen AT %QW0 : INT; END_VAR END_CONFIGURATION
+    """
+    source = save(text, ".st")
+    for path in (source, save(print_unit(compile_project([source])[0]), ".il")):
+        assert history(plcc.load(path), "Seen", **{"%IX0.0": "01101"}) == "01112"
+
+
+@pytest.mark.parametrize("text", ["METHOD Go END_METHOD", "N := P^;", "THIS^.N := 1;"])
+def test_object_oriented_text_is_refused_by_name(text):
+    assert error(program("N : INT;", text)).code.name == "UNSUPPORTED"

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from plcc.backend.firmware.elf import read_flash, read_symbols
 from plcc.backend.firmware.image import Firmware, intel_hex
+from plcc.backend.firmware.largest import largest_variable, longest_rung
 from plcc.backend.firmware.stack import EXCEPTION_FRAME, stack_depths
 from plcc.backend.firmware.tables import table_script
 from plcc.backend.firmware.zig import STUBS, run_zig, support_object
@@ -21,7 +22,7 @@ KIB = 1024
 
 def link(program: Program, machine: Machine, interpreted: bool = False) -> Firmware:
     """`program` has been through `machine.configure`."""
-    _check_fit(machine.board, 0, len(program.image), 0)  # before any slow work
+    _check_fit(program, machine.board, 0, len(program.image), 0)  # before any slow work
     code = compile_thumb(program, interpreted)
     elf = _run_linker(code, table_script(program, machine), machine.board)
     flash, symbols = read_flash(elf), read_symbols(elf)
@@ -29,7 +30,7 @@ def link(program: Program, machine: Machine, interpreted: bool = False) -> Firmw
     depths = stack_depths(flash, symbols)
     stack = depths[addresses["startup_reset"]] + EXCEPTION_FRAME + depths[addresses["scan_tick"]]
     variables = addresses["variables_size"]
-    _check_fit(machine.board, len(flash), variables, stack)
+    _check_fit(program, machine.board, len(flash), variables, stack)
     return Firmware(elf, intel_hex(flash), addresses, len(flash), variables + stack, stack)
 
 
@@ -48,20 +49,24 @@ def _run_linker(code: bytes, tables: str, board: Board) -> bytes:
         return (folder / "firmware.elf").read_bytes()
 
 
-def _check_fit(board: Board, flash_bytes: int, variables: int, stack: int) -> None:
+def _check_fit(
+    program: Program, board: Board, flash_bytes: int, variables: int, stack: int
+) -> None:
     ram_bytes = variables + stack
     if ram_bytes > board.ram_kib * KIB:
         need = f"{variables:,} bytes of RAM for variables"
         need += f" and {stack:,} for the stack" if stack else ""
         has, remedy = board.ram_kib * KIB, "use smaller arrays or fewer variables"
+        place, largest = largest_variable(program)
     elif flash_bytes > board.flash_kib * KIB:
         need = f"{flash_bytes:,} bytes of flash"
         has, remedy = board.flash_kib * KIB, "shorten the program or use smaller arrays"
+        place, largest = longest_rung(program)
     else:
         return
     for other in (load_board(name, Place()) for name in board_names()):
         if flash_bytes <= other.flash_kib * KIB and ram_bytes <= other.ram_kib * KIB:
             remedy += f", or build with --board {other.name}"
             break
-    cause = f"the program needs {need}, and {board.name} has {has:,}"
-    raise error(Code.TOO_BIG, Place(), cause, remedy)
+    cause = f"the program needs {need}, and {board.name} has {has:,}{largest}"
+    raise error(Code.TOO_BIG, place, cause, remedy)

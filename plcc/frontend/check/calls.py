@@ -17,13 +17,15 @@ from plcc.frontend.check.values import (
     Untyped,
     Value,
     coerce,
+    converted,
     describe,
     of,
     truth,
+    untyped,
 )
 from plcc.frontend.report import problem
 from plcc.il.code import Jump, Label, Literal, Routine
-from plcc.il.types import BOOL, Scalar, Section, String, Variable, stored_as
+from plcc.il.types import BOOL, LINT, Scalar, Section, String, Variable, stored_as
 
 
 class Bound(NamedTuple):
@@ -84,6 +86,8 @@ def call(scope: Scope, callee: Callee, arguments: list[Argument]) -> Checked:
             arguments = arguments[:index] + arguments[index + 1 :]
     checks: list[Checked] = []
     setup: Fragment = []
+    if "ENO" in control:
+        arguments = [_index_checked(scope, each, setup, checks) for each in arguments]
     if isinstance(callee, Function):
         values = _in_pin_order(callee, arguments)
         if callee.succeeds and "ENO" in control:
@@ -103,10 +107,29 @@ def call(scope: Scope, callee: Callee, arguments: list[Argument]) -> Checked:
     return _then(result, guard.around)
 
 
+def is_indexed(value: Checked) -> bool:
+    operand = value.operand if isinstance(value, Value) else None
+    return isinstance(operand, Access) and bool(operand.subscripts)
+
+
+def _index_checked(
+    scope: Scope, argument: Argument, setup: Fragment, checks: list[Checked]
+) -> Argument:
+    """An input's index that is out of range makes ENO FALSE."""
+    if argument.is_output or not (isinstance(argument.value, Value) and is_indexed(argument.value)):
+        return argument
+    element = scope.operand(argument.value, setup)
+    assert isinstance(element, Access)
+    for position, low, length, _ in element.subscripts:
+        index = converted(of(position), LINT)
+        checks.append(STANDARD["LE"].build(scope, [untyped(low), index, untyped(low + length - 1)]))
+    return argument._replace(value=of(element))
+
+
 def _then(value: Checked, wrap: Callable[[Value], Value]) -> Checked:
     if isinstance(value, Value):
         return wrap(plain(value))
-    return Untyped(value.kind, lambda type: wrap(coerce(value, type)))
+    return Untyped(value.kind, lambda type: wrap(coerce(value, type)), depth=value.depth)
 
 
 class _Guard(NamedTuple):
@@ -158,7 +181,13 @@ def _by_pin(routine: Routine, arguments: list[Argument]) -> dict[Variable, Check
     pins = [pin for pin in routine.members.values() if pin is not routine.result]
     inputs = [pin.name for pin in pins if pin.section in (Section.INPUT, Section.IN_OUT)]
     outputs = [pin.name for pin in pins if pin.section is Section.OUTPUT]
-    if 0 < sum(not argument.name for argument in arguments) == len(arguments) < len(inputs):
+    inputs.sort(key=lambda name: name.upper() == "EN" and routine.is_controlled)  # only by name
+    if (
+        0
+        < sum(not each.name for each in arguments)
+        == len(arguments)
+        < len(inputs) - routine.is_controlled
+    ):
         cause = f"{routine.name} takes {len(inputs)} inputs, not {len(arguments)}"
         raise problem(Code.ARGUMENTS, cause, f"give it {', '.join(inputs)}, or name those given")
     given = _match(routine.name, inputs, outputs, arguments)

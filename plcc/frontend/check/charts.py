@@ -8,17 +8,16 @@ from dataclasses import dataclass
 
 from plcc.diagnostics import Code, suggest
 from plcc.frontend import syntax as s
-from plcc.frontend.check.calls import Bound, call
+from plcc.frontend.check.calls import Argument, Bound, call
 from plcc.frontend.check.expressions import check, find_action, member, reference
-from plcc.frontend.check.invoke import call_library
 from plcc.frontend.check.operators import binary, plain, unary
 from plcc.frontend.check.scope import Scope
-from plcc.frontend.check.values import Checked, Value, coerce, literal, of, truth
+from plcc.frontend.check.values import Checked, Value, coerce, of, truth
 from plcc.frontend.report import problem
-from plcc.il.code import Access, Jump, Label, Mark
-from plcc.il.types import BOOL, TIME
+from plcc.il.code import Access, Jump, Label, Mark, Routine
+from plcc.il.types import BOOL
 
-_STARTS_ACTIVE = s.StructValue([(name, s.Constant(1, "BOOL")) for name in ("X", "_X", "Fresh")])
+_STARTS_ACTIVE = s.StructValue([(name, s.TRUE) for name in ("X", "_X", "Fresh")])
 
 
 def private_name(action: str, step: s.Step) -> str:
@@ -52,6 +51,12 @@ def compile_chart(scope: Scope, chart: s.Chart) -> None:
         raise problem(
             Code.CHART, "the chart has no initial step", "mark the step that it starts in"
         )
+    entered = {name.upper() for each in chart.transitions for name in each.targets}
+    for step in chart.steps:
+        if not step.initial and step.name.upper() not in entered:
+            place = scope.report.place._replace(line=step.line)
+            cause = f"no transition leads to step {step.name}"
+            scope.report.warn(Code.NO_EFFECT, cause, "join it to the chart or delete it", place)
     _Compiler(scope, chart).run()
 
 
@@ -82,8 +87,13 @@ class _Compiler:
     def named(self, name: str) -> Value:
         return plain(reference(self.scope, s.Name(name)))
 
-    def library(self, function: str, *values: Checked) -> None:
-        self.code += call_library(self.scope, function, *values).code
+    def do(self, block: Value, action: str, **inputs: Checked) -> None:
+        """Runs an action of an SFC_STEP or SFC_ACTION."""
+        assert isinstance(block.type, Routine)
+        callee = Bound(block.type.actions[action.upper()], block)
+        self.code += plain(
+            call(self.scope, callee, [Argument(*each) for each in inputs.items()])
+        ).code
 
     @contextmanager
     def only_if(self, *conditions: Checked) -> Iterator[None]:
@@ -124,21 +134,19 @@ class _Compiler:
             with self.only_if(self.named(flag)):
                 if flag != "SFCPause":
                     for step in self.chart.steps:
-                        self.library(
-                            "SFC_RESTART", self.steps[step.name.upper()], truth(step.initial)
-                        )
+                        self.do(self.steps[step.name.upper()], "Start" if step.initial else "Clear")
                     for action in self.actions.values():
-                        self.library("SFC_FORGET", action.control)
+                        self.do(action.control, "Clear")
                 if flag != "SFCReset":
                     self.code.append(Jump("JMP", done))
 
     def time_steps(self) -> None:
         for step in self.steps.values():
-            self.library("SFC_TIME", step)
+            self.do(step, "Tick")
 
     def advance(self) -> None:
         for step in self.steps.values():
-            self.library("SFC_ADVANCE", step)
+            self.do(step, "Advance")
 
     def test_transitions(self) -> None:
         """Of those that leave one step, the first that is TRUE takes it, if the dialect says so."""
@@ -150,6 +158,8 @@ class _Compiler:
             with self.at(transition.line):
                 sources, targets = map(self.steps_named, (transition.sources, transition.targets))
                 ready: list[Checked] = [member(step, "X") for step in sources]
+                if not scope.dialect("CHARTS_LAST_WORD_WINS"):  # an initial step acts first
+                    ready += (unary("NOT", member(step, "Fresh")) for step in sources)
                 if transition.priority is not None or not scope.dialect("CHARTS_TAKE_EVERY_BRANCH"):
                     ready += (unary("NOT", member(step, "Leaving")) for step in sources)
                 for name in filter(least.__contains__, map(str.upper, transition.sources)):
@@ -157,9 +167,9 @@ class _Compiler:
                     ready.append(binary(scope, "GE", elapsed, check(scope, least[name])))
                 with self.only_if(*ready, check(scope, transition.condition)):
                     for step in sources:
-                        self.library("SFC_LEAVE", step)
+                        self.do(step, "Leave")
                     for step in targets:
-                        self.library("SFC_ENTER", step)
+                        self.do(step, "Enter")
 
     def steps_named(self, names: list[str]) -> list[Value]:
         if not names:
@@ -187,21 +197,24 @@ class _Compiler:
                         self.code += plain(call(self.scope, each.target, [])).code
 
     def control_actions(self) -> None:
-        scope, qualifiers = self.scope, self.scope.names.library.data_type("SFC_QUALIFIER").type
+        scope = self.scope
         for action in self.actions.values():
-            now = action.target if isinstance(action.target, Value) else truth(False)
-            self.library("SFC_BEGIN", action.control, now)
+            if isinstance(action.target, Value) and scope.dialect("CHARTS_LAST_WORD_WINS"):
+                self.do(action.control, "Begin", IsVariable=truth(True), Value=action.target)
+            else:
+                self.do(action.control, "Begin")
         for step, association, action in self.associations:
             with self.at(association.line):
-                qualifier = check(
-                    scope, s.Constant(f"SFC_{association.qualifier}", qualifiers.name)
-                )
-                duration = (
-                    check(scope, association.duration) if association.duration else literal(TIME, 0)
-                )
-                self.library("SFC_ASSOCIATE", action.control, step, qualifier, duration)
+                pins = {"Active": "X", "Entered": "Entered", "Left": "Left"}
+                inputs: dict[str, Checked] = {pin: member(step, name) for pin, name in pins.items()}
+                if association.duration and association.qualifier in s.TIMED_QUALIFIERS:
+                    inputs |= {
+                        "Elapsed": member(step, "T"),
+                        "Duration": check(scope, association.duration),
+                    }
+                self.do(action.control, association.qualifier, **inputs)
         for action in self.actions.values():
-            self.library("SFC_END", action.control, truth(isinstance(action.target, Value)))
+            self.do(action.control, "End")
             if isinstance(action.target, Value):
                 self.code += scope.assign(action.target, member(action.control, "Q"))
 

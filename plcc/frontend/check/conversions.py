@@ -10,7 +10,7 @@ from plcc.diagnostics import Code
 from plcc.frontend.check.invoke import call_library
 from plcc.frontend.check.operators import unwrapped
 from plcc.frontend.check.scope import Scope
-from plcc.frontend.check.values import Checked, Value, converted, describe
+from plcc.frontend.check.values import Checked, Untyped, Value, converted, describe
 from plcc.frontend.report import problem
 from plcc.il.code import Convert
 from plcc.il.types import (
@@ -36,13 +36,17 @@ def conversion(scope: Scope, name: str) -> Callable[[Checked], Checked] | None:
 
     The library alone has AS_LINT and the like, which keep a value's bits.
     """
-    match = _NAME.fullmatch(name)
+    match = _NAME.fullmatch(name.removeprefix("ANY_"))
     if not match or (match[2] == "AS" and not scope.routine.in_library):
         return None
     how, target_name = match[2], match[3] or (match[1] if match[2] == "TO_BCD" else "")
     source, target = _type(scope, match[1] or ""), _type(scope, target_name or "")
     if target is None or (match[1] and source is None):
         return None
+    if not match[3]:  # INT_TO_BCD gives whichever integer type is wanted
+        return lambda value: Untyped(
+            Kind.INTEGER, lambda type: _convert(scope, source, how, type, value)
+        )
     return partial(_convert, scope, source, how, target)
 
 

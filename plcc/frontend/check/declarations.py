@@ -41,6 +41,9 @@ class DataType(NamedTuple):
 def declared_type(scope: Scope, declaration: s.Declaration, name: str = "") -> DataType:
     """`name` is what to call a structure or an enumeration that the declaration spells out."""
     type, initial = data_type(scope, declaration.type, name)
+    if isinstance(declaration.type, s.EnumerationOf) and isinstance(type, Enumeration):
+        starts_at_zero = scope.converts_loosely and 0 in type.values.values()
+        initial = bytes(type.size) if starts_at_zero else initial
     if declaration.initial is not None:
         initial = _initial(scope, declaration.initial, type, initial)
     return DataType(type, initial)
@@ -66,7 +69,7 @@ def data_type(scope: Scope, spec: s.TypeSpec, name: str = "") -> DataType:
             case s.ArrayOf():
                 return _array(scope, spec)
             case s.StructOf() | s.EnumerationOf() if not name:
-                cause = "a structure or an enumeration needs a name of its own"
+                cause = "this structure or enumeration needs a name of its own"
                 raise problem(Code.UNSUPPORTED, cause, "declare it as a data type, and use that")
             case s.StructOf(members):
                 type = _struct(scope, name, members)
@@ -152,6 +155,8 @@ def _initial(scope: Scope, node: s.Initial, type: Type, default: bytes) -> bytes
         part = _initial(scope, node, type, default[offset : offset + type.size])
         data[offset : offset + type.size * times] = part * times
 
+    if isinstance(type, Enumeration) and (own := _own_value(node, type)) is not None:
+        return type.base.pack(own)
     if isinstance(node, s.StructValue) and isinstance(type, Struct):
         members = {member.name.upper(): member for member in type.stored_members}
         for name, value in node.members:
@@ -162,6 +167,8 @@ def _initial(scope: Scope, node: s.Initial, type: Type, default: bytes) -> bytes
     elif isinstance(node, s.ArrayValue) and isinstance(type, Array):
         offset = 0
         for repeat, item in node.runs:
+            if isinstance(item, s.Invocation) and len(item.arguments) == 1:  # as in `[Count(7)]`
+                repeat, item = item.callee, item.arguments[0].value
             element, times = type.element, whole_number(scope, repeat)
             while isinstance(element, Array) and not isinstance(item, s.ArrayValue):
                 element = element.element  # one flat list fills every dimension
@@ -181,6 +188,17 @@ def _initial(scope: Scope, node: s.Initial, type: Type, default: bytes) -> bytes
         remedy = "write an array's like [1, 2], and a structure's like (A := 1)"
         raise problem(Code.TYPE, f"this initial value does not suit {type.name}", remedy)
     return bytes(data)
+
+
+def _own_value(node: s.Initial, type: Enumeration) -> int | None:
+    """Looked up in `type` itself, which may be the one that is being declared."""
+    values = {name.upper(): number for name, number in type.values.items()}
+    match node:
+        case s.Name(name):
+            return values.get(name.upper())
+        case s.Constant(str(name), holder) | s.Member(s.Name(holder), str(name)):
+            return values.get(name.upper()) if holder.upper() == type.name.upper() else None
+    return None
 
 
 def declare(scope: Scope, declaration: s.Declaration) -> Variable:
@@ -203,6 +221,13 @@ def declare(scope: Scope, declaration: s.Declaration) -> Variable:
             cause = f"{name} is a {section.value}, which cannot have an address"
             raise problem(Code.ADDRESS, cause, "connect a located variable to it at the call")
         variable = scope.memory.locate(name, declaration.address, type, initial)
+        if variable.area is Area.OUTPUT and section is not Section.GLOBAL and not scope.is_static:
+            cause = (
+                f"every instance of {scope.routine.name} drives {variable.address}; the last wins"
+            )
+            scope.report.warn(
+                Code.DOUBLE_COIL, cause, f"make {name} an output, and wire it outside"
+            )
     else:
         variable = Variable(name, type, *_place(scope, declaration, type, initial), initial=initial)
     return replace(

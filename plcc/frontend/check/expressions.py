@@ -11,7 +11,9 @@ from plcc.frontend.check.functions import STANDARD
 from plcc.frontend.check.operators import binary, negate, plain, unary, unwrapped
 from plcc.frontend.check.scope import Scope
 from plcc.frontend.check.values import (
+    ENUMERATED,
     Checked,
+    Untyped,
     Value,
     coerce,
     converted,
@@ -37,6 +39,7 @@ from plcc.il.types import (
     Section,
     String,
     Struct,
+    Type,
     Variable,
     stored_as,
 )
@@ -66,12 +69,19 @@ def reference(scope: Scope, node: s.Expression) -> Checked:
             case s.Member(s.Name(holder), str(part)) if not scope.variable(holder):
                 return _qualified(scope, holder, part)
             case s.Member(whole, part):
-                return member(plain(reference(scope, whole)), part)
+                value = plain(reference(scope, whole))
+                if (
+                    isinstance(part, str)
+                    and kind_of(value) in Kind.INTEGER
+                    and scope.variable(part)
+                ):
+                    part = whole_number(scope, s.Name(part))  # a bit, by a constant's name
+                return member(value, part)
             case s.Element(array, position):
                 return _element(scope, plain(reference(scope, array)), check(scope, position))
             case s.Unary(operator, operand):
-                value = check(scope, operand)
-                return unary("NOT", value) if operator == "NOT" else negate(scope, value)
+                inner = check(scope, operand)
+                return unary("NOT", inner) if operator == "NOT" else negate(scope, inner)
             case s.Binary():
                 return _operators(scope, node)
             case s.Invocation():
@@ -201,20 +211,25 @@ def _literal(scope: Scope, node: s.Constant) -> Checked:
     )
 
 
-def _name(scope: Scope, name: str) -> Value:
+def _name(scope: Scope, name: str) -> Checked:
     if name.startswith("%"):
         return of(access(scope.memory.at_address(name)))
     if variable := scope.variable(name):
         return of(access(variable))
-    match scope.names.enumeration_values(name):
-        case [value]:
-            return of(value)
-        case []:
-            remedy = scope.report.suggest(name, scope.variable_names(), "declare it")
-            raise problem(Code.UNKNOWN_NAME, f"{name} is not declared", remedy)
-        case values:
-            remedy = "write " + " or ".join(f"{value.type.name}#{name}" for value in values)
-            raise problem(Code.DUPLICATE, f"several enumerations have a value {name}", remedy)
+    values = scope.names.enumeration_values(name)
+    if not values:
+        remedy = scope.report.suggest(name, scope.variable_names(), "declare it")
+        raise problem(Code.UNKNOWN_NAME, f"{name} is not declared", remedy)
+
+    def of_type(type: Type) -> Value:
+        """Where several enumerations have this value, its use tells which is meant."""
+        for value in values:
+            if value.type is type:
+                return of(value)
+        remedy = "write " + " or ".join(f"{value.type.name}#{name}" for value in values)
+        raise problem(Code.DUPLICATE, f"several enumerations have a value {name}", remedy)
+
+    return of(values[0]) if len(values) == 1 else Untyped(ENUMERATED, of_type)
 
 
 def member(value: Value, part: str | int) -> Value:
@@ -222,7 +237,7 @@ def member(value: Value, part: str | int) -> Value:
     if isinstance(part, int):
         if not (isinstance(whole, Access) and kind_of(value) in Kind.INTEGER):
             raise problem(Code.TYPE, f"{describe(value)} has no bits", "use an integer variable")
-        if part >= 8 * whole.type.size:
+        if not 0 <= part < 8 * whole.type.size:
             remedy = f"its bits run from 0 to {8 * whole.type.size - 1}"
             raise problem(Code.RANGE, f"{describe(value)} has no bit {part}", remedy)
         found = whole._replace(type=BOOL, displacement=whole.displacement + part // 8, bit=part % 8)
@@ -235,7 +250,10 @@ def member(value: Value, part: str | int) -> Value:
         raise problem(Code.UNKNOWN_NAME, f"{describe(value)} has no member {part}", remedy)
     if variable.area is not Area.INSTANCE:
         return of(access(variable)._replace(text=f"{whole.text}.{variable.name}"))
-    private = isinstance(whole.type, Routine) and variable.section is Section.OUTPUT
+    owner = whole.type if isinstance(whole.type, Routine) else None
+    private = owner and (
+        variable.section is Section.OUTPUT or (owner.in_library and variable.section is Section.VAR)
+    )
     found = whole._replace(
         text=f"{whole.text}.{variable.name}",
         type=variable.type,

@@ -35,7 +35,7 @@ from plcc.frontend.check.values import (
 )
 from plcc.frontend.report import problem
 from plcc.il.code import Select
-from plcc.il.types import BOOL, LREAL, ULINT, Elementary, Kind, String, Type
+from plcc.il.types import BOOL, ELEMENTARY, LREAL, ULINT, Elementary, Kind, String, Type
 
 Build = Callable[[Scope, list[Checked]], Checked]
 
@@ -211,6 +211,7 @@ STANDARD = {
         ),
         Function("SQRT", _ONE, _square_root),
         Function("TRUNC", _ONE, _truncate),
+        Function("SIZEOF", _ONE, lambda _, values: untyped(plain(values[0]).type.size)),
         Function("MOVE", _ONE, _move),
         Function("LIMIT", ("MN", "IN", "MX"), _limit),
         Function("SEL", ("G", "IN0", "IN1"), partial(_select, boolean=True)),
@@ -231,5 +232,8 @@ def standard_function(scope: Scope, name: str) -> Function | None:
     name = name.upper()
     if found := STANDARD.get(name) or (scope.routine.in_library and _IN_LIBRARY.get(name)):
         return found
-    convert = conversion(scope, name)
-    return convert and Function(name, _ONE, lambda _, values: convert(values[0]))
+    if convert := conversion(scope, name):
+        return Function(name, _ONE, lambda _, values: convert(values[0]))
+    plain_name, *types = name.replace("__", "_").split("_")  # as in ADD_INT
+    is_typed = all(type in ELEMENTARY for type in types) and not scope.names.routine(name)
+    return STANDARD.get(plain_name) if is_typed else None

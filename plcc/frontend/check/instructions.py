@@ -8,9 +8,9 @@ from plcc.diagnostics import Code, suggest
 from plcc.frontend import syntax as s
 from plcc.frontend.check.calls import Argument, block, call, find_callee, has_result
 from plcc.frontend.check.expressions import check, check_arguments, check_callee, reference
-from plcc.frontend.check.operators import plain, unary
+from plcc.frontend.check.operators import COMPARISONS, plain, unary
 from plcc.frontend.check.scope import Scope
-from plcc.frontend.check.values import Checked, Fragment, Untyped, Value, coerce, of
+from plcc.frontend.check.values import Checked, Fragment, Untyped, Value, coerce, of, preceded
 from plcc.frontend.report import already_reported, problem
 from plcc.il.code import Access, Jump, Label, Mark, Routine
 from plcc.il.types import BOOL
@@ -18,6 +18,7 @@ from plcc.il.types import BOOL
 _NEGATED = {"LDN": "LD", "STN": "ST", "ANDN": "AND", "ORN": "OR", "XORN": "XOR"}
 _JUMPS = ("JMP", "JMPC", "JMPCN", "RET", "RETC", "RETCN")
 _BLOCK_INPUTS = ("S", "R", "S1", "R1", "CLK", "CU", "CD", "PV", "IN", "PT")
+_SAME_TYPE = ("ST", "STN", "ADD", "SUB", "MUL", "DIV", "MOD", "AND", "OR", "XOR", *COMPARISONS)
 _IGNORE_CURRENT_RESULT = ("LD", "LDN", "CAL", "RET", "()")
 
 
@@ -34,6 +35,7 @@ class _Level:
 class _Target:
     name: str
     needs_result: bool = False  # if so, the current result gets there through `result`
+    first_use: s.Line | None = None  # which gives a literal its type
     result: Access | None = None
     level: _Level | None = None
 
@@ -56,15 +58,16 @@ class _Compiler:
         self.reachable = True
         self.placed: set[str] = set()
         self.targets: dict[str, _Target] = {}
-        needed = False
+        needed, following = False, None
         for line in reversed(lines):
             if line.operator == ":":
-                self.targets[_label(line).upper()] = _Target(scope.label(), needed)
+                self.targets[_label(line).upper()] = _Target(scope.label(), needed, following)
             elif line.operator == "JMP":
                 onward = self.targets.get(_label(line).upper())
                 needed = bool(onward and onward.needs_result)
+                following = onward.first_use if onward else None
             else:
-                needed = line.operator not in _IGNORE_CURRENT_RESULT
+                needed, following = line.operator not in _IGNORE_CURRENT_RESULT, line
 
     def finish(self) -> None:
         if len(self.levels) > 1:
@@ -132,9 +135,9 @@ class _Compiler:
             inner = self.take()
         finally:
             level = self.levels.pop()
-        if code := [each for each in level.code if not isinstance(each, Mark)]:
-            inner = plain(inner)
-            inner = Value(inner.type, code + inner.code, inner.operand)
+        code: Fragment = [each for each in level.code if not isinstance(each, Mark)]
+        if code:
+            inner = preceded(code, inner)
         self.apply(level.opened_by, [inner])
 
     def store(self, operator: str, target: Checked) -> None:
@@ -200,7 +203,10 @@ class _Compiler:
 
     def pass_result(self, target: _Target) -> None:
         if target.needs_result:
-            value = self.take()
+            value, use = self.take(), target.first_use
+            if isinstance(value, Untyped) and use and use.operands and use.operator in _SAME_TYPE:
+                other = check(self.scope, use.operands[0])
+                value = coerce(value, other.type) if isinstance(other, Value) else value
             value = coerce(value, target.result.type) if target.result else plain(value)
             target.result = target.result or self.scope.temporary(value.type)
             self.levels[-1].current = Value(value.type, self.scope.assign(of(target.result), value))

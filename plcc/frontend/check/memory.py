@@ -14,6 +14,7 @@ from plcc.il.types import (
     Area,
     Array,
     Elementary,
+    Kind,
     Scalar,
     Storage,
     String,
@@ -67,13 +68,14 @@ class Memory:
             )
         return self._strings[name]
 
-    def _claim(self, address: Address) -> None:
+    def _claim(self, address: Address, type: Elementary) -> None:
         """Each address has a cell of its own, so two that the editor would overlay are refused."""
         first, *rest = map(int, address.text[3:].split("."))
         if address.type is BOOL:
             bits = range(start := 8 * first + rest[0] if rest else first, start + 1)
         else:
-            bits = range(start := 8 * address.type.size * first, start + 8 * address.type.size)
+            size = 4 if type.kind in Kind.TIME | Kind.DATE else type.size  # as the editor has it
+            bits = range(start := 8 * address.type.size * first, start + 8 * size)
         for bit in bits:
             other = self._claimed.setdefault((address.area, bit), address.text)
             if other != address.text:
@@ -85,7 +87,7 @@ class Memory:
         address = parse_address(text)
         if address.text not in self.located:
             if self.addresses_overlap:
-                self._claim(address)
+                self._claim(address, type or address.type)
             type = type or address.type
             offset = allocate(self.areas[address.area], type.initial, type.size)
             self.located[address.text] = Variable(address.text, type, address.area, offset)
@@ -97,12 +99,19 @@ class Memory:
         if isinstance(type, Array) and isinstance(type.element, Scalar):
             return self._locate_array(name, address, type, initial)
         same_size = type.size == address.type.size and (type is BOOL) == (address.type is BOOL)
-        if not (isinstance(type, Scalar) and same_size):
+        spreads = self.addresses_overlap and address.area is Area.MEMORY  # over the next addresses
+        if not (
+            isinstance(type, Scalar)
+            and (same_size or (spreads and BOOL not in (type, address.type)))
+        ):
             cause = f"{name} is {type.name}, but {address} holds a {address.type.name}"
             remedy = "use X for BOOL, B for 8 bits, W for 16, D for 32 and L for 64"
             raise problem(Code.ADDRESS, cause, remedy)
         self._users.setdefault(address.text, name)
         cell = self.at_address(text, stored_as(type))
+        if cell.type.size != type.size:
+            cause = f"{name} and {self._users[address.text]} are at {address}, but differ in size"
+            raise problem(Code.ADDRESS, cause, "give them different addresses")
         if any(initial):
             data, span = self.areas[cell.area].data, slice(cell.offset, cell.offset + type.size)
             first = self._initialised.setdefault(address.text, name)

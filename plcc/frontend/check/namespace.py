@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 
@@ -15,8 +16,9 @@ from plcc.frontend.check.table import Table
 from plcc.frontend.ladder.probes import Probes
 from plcc.frontend.report import Report, problem
 from plcc.il.code import Literal, Routine
-from plcc.il.types import ELEMENTARY, STRINGS, Area, Enumeration, Kind, Type, Variable
+from plcc.il.types import ELEMENTARY, STRINGS, Area, Enumeration, Kind, Section, Type, Variable
 
+_STANDARD_LIBRARY = re.compile(r"^(Tc2_)?Standard\.", re.IGNORECASE)
 _NOT_SUPPORTED = ("CHAR", "WCHAR", "POINTER", "LDATE", "LTOD", "LDT")
 _NUMBERS: dict[str, tuple[str, Type]] = {
     name: (family, type)
@@ -51,17 +53,41 @@ class Namespace:
         self._scheduled = Counter(i.program.upper() for each in sources for i in each.instances)
         self._in_lists: dict[str, str] = {}  # from `LIST.NAME` to a global's name
         self._enumerators: dict[str, list[str]] = {}  # the types that have a value of each name
+        self._lists = {
+            (each.group or each.name.rpartition(".")[0]).upper()
+            for source in sources
+            for each in source.globals
+        }
         for source in sources:
             for declaration in source.types:
-                self.types.add(Place(source.file, declaration.line), declaration)
-                if isinstance(declaration.type, s.EnumerationOf):
-                    for value, _ in declaration.type.values:
-                        self._enumerators.setdefault(value.upper(), []).append(declaration.name)
-            for declaration in source.globals:
+                self._add_type(source.file, declaration)
+            in_pous = (
+                v for pou in source.pous for v in pou.variables if v.section is Section.GLOBAL
+            )
+            for declaration in (*source.globals, *in_pous):
+                declaration = self._with_named_type(source.file, "", declaration)
                 self.globals.add(Place(source.file, declaration.line), declaration)
                 self._in_lists[f"{declaration.group}.{declaration.name}".upper()] = declaration.name
             for pou in source.pous:
-                self.pous.add(Place(source.file, pou.line, pou.name), pou)
+                own = (each for each in pou.variables if each.section is not Section.GLOBAL)
+                variables = [self._with_named_type(source.file, pou.name, each) for each in own]
+                self.pous.add(
+                    Place(source.file, pou.line, pou.name), pou._replace(variables=variables)
+                )
+
+    def _add_type(self, file: str, declaration: s.Declaration) -> None:
+        self.types.add(Place(file, declaration.line), declaration)
+        if isinstance(declaration.type, s.EnumerationOf):
+            for value, _ in declaration.type.values:
+                self._enumerators.setdefault(value.upper(), []).append(declaration.name)
+
+    def _with_named_type(self, file: str, pou: str, variable: s.Declaration) -> s.Declaration:
+        """In POU Main, `State : (Idle, Run)` also declares the type Main_State."""
+        if not isinstance(variable.type, s.EnumerationOf):
+            return variable
+        name = f"{pou or 'Global'}_{variable.name.replace('.', '_')}"
+        self._add_type(file, s.Declaration(variable.line, name, variable.type))
+        return variable._replace(type=name)
 
     def check_all(self) -> None:
         for table in (self.types, self.globals, self.pous):
@@ -90,9 +116,7 @@ class Namespace:
     def is_holder(self, name: str) -> bool:
         """Whether `name` is a list of globals or a program."""
         _, pou = self.pous.declared.get(name.upper(), (None, None))
-        prefix = f"{name.upper()}."
-        keys = (key for table in (self.globals.declared, self._in_lists) for key in table)
-        return pou.kind == "PROGRAM" if pou else any(key.startswith(prefix) for key in keys)
+        return pou.kind == "PROGRAM" if pou else name.upper() in self._lists
 
     def instance(self, program: Routine) -> Variable:
         """The same one each time, unless tasks run several instances of the program."""
@@ -102,16 +126,23 @@ class Namespace:
         return self.instances[program]
 
     def routine(self, name: str) -> Routine | None:
+        name = _STANDARD_LIBRARY.sub("", name)
         if self is self.library:
             self._specialise(name.upper())
             return self.pous.get(name)
-        return self.pous.get(name) or self.library.routine(name)
+        return self.pous.get(name) or (
+            None if "ANY_" in name.upper() else self.library.routine(name)
+        )
 
     def routine_names(self) -> Iterator[str]:
-        names = (name for space in (self, self.library) for name in space.pous.names())
-        return (name.removesuffix("_ANY_INT") for name in names if not name.startswith("ANY_"))
+        """Those worth suggesting. The library's functions are mostly its own helpers."""
+        yield from self.pous.names()
+        for _, pou in self.library.pous.declared.values():
+            if pou.kind == "FUNCTION_BLOCK":
+                yield pou.name.removesuffix("_ANY_INT")
 
     def data_type(self, name: str) -> DataType:
+        name = _STANDARD_LIBRARY.sub("", name)
         if found := self.types.get(name):
             return found
         routine = self.pous.get(name)

@@ -11,6 +11,7 @@ from plcc.diagnostics import Code, PlccError
 from plcc.frontend.check.invoke import call_library
 from plcc.frontend.check.scope import Scope
 from plcc.frontend.check.values import (
+    ENUMERATED,
     Checked,
     Fragment,
     Untyped,
@@ -80,7 +81,8 @@ def generic(values: list[Checked], build: Callable[[Type], Value]) -> Checked:
     if (type := common_type(values)) is not None:
         return build(type)
     kinds = {kind_of(value) for value in values}
-    return Untyped(next(k for k in (Kind.REAL, Kind.INTEGER, Kind.VALUE) if k in kinds), build)
+    kind = next(each for each in (ENUMERATED, Kind.REAL, Kind.INTEGER, Kind.VALUE) if each in kinds)
+    return Untyped(kind, build, depth=1 + max(v.depth for v in values if isinstance(v, Untyped)))
 
 
 def binary(
@@ -108,7 +110,7 @@ def binary(
 
     def build(type: Type) -> Value:
         scalar = _require(name, type, left)
-        small = stored_as(scalar).kind in Kind.INTEGER and type.size < DINT.size
+        small = isinstance(type, Elementary) and type.kind in Kind.INTEGER and type.size < DINT.size
         arithmetic = name in ("ADD", "SUB", "MUL", "DIV", "MOD")
         unsized = any(_is_unsized(value) for value in (left, right))
         widen = promote and small and (arithmetic or (name in COMPARISONS and unsized))
@@ -135,7 +137,7 @@ def _on_strings(scope: Scope, name: str, family: str, left: Value, right: Checke
 def _as_number(value: Checked, other: Checked) -> Checked:
     """An enumeration that meets anything but its own kind."""
     if isinstance(value, Value) and isinstance(value.type, Enumeration):
-        same = isinstance(other, Value) and other.type is value.type
+        same = other.type is value.type if isinstance(other, Value) else other.kind is ENUMERATED
         return value if same else converted(value, value.type.base)
     return value
 

@@ -10,11 +10,13 @@ from plcc.frontend.check.charts import chart_variables, compile_chart, private_n
 from plcc.frontend.check.instructions import compile_instructions
 from plcc.frontend.check.scope import Scope
 from plcc.frontend.check.statements import compile_statements
-from plcc.frontend.ladder.diagram import Diagram
+from plcc.frontend.check.values import coerce, of
+from plcc.frontend.ladder.diagram import Diagram, Pin
+from plcc.frontend.ladder.emitter import Emitter
 from plcc.frontend.ladder.rungs import compile_diagram
 from plcc.frontend.report import already_reported, problem
-from plcc.il.code import Routine
-from plcc.il.types import Section
+from plcc.il.code import Jump, Routine, access
+from plcc.il.types import BOOL, Section
 
 if TYPE_CHECKING:
     from plcc.frontend.check.namespace import Namespace
@@ -24,6 +26,11 @@ def open_scope(names: Namespace, place: Place, pou: s.Pou) -> Scope:
     """Lists what the POU declares. A function's result comes last."""
     scope, declarations = names.scope(pou.name, pou.kind), list(pou.variables)
     declared = {each.name.upper() for each in declarations}
+    if "ENO" in declared and scope.dialect("DECLARED_EN_CONTROLS"):
+        declarations = [
+            each._replace(initial=each.initial or s.TRUE) if each.name.upper() == "EN" else each
+            for each in declarations
+        ]
     for name, body in (("", pou.body), *((action.name, action.body) for action in pou.actions)):
         if isinstance(body, s.Chart):
             declarations += chart_variables(body, name, declared)
@@ -46,12 +53,34 @@ def check_pou(scope: Scope, pou: s.Pou) -> Routine:
     sound = _declare_all(scope)
     if sound and pou.kind == "FUNCTION" and pou.result:
         routine.result = next(reversed(routine.members.values()))
+    _sense_edges(scope, pou)
     _compile_body(scope, pou.body)
     scope.actions.check_all()
+    if "ENO" in scope.variables.declared and scope.dialect("DECLARED_EN_CONTROLS"):
+        _obey_en(scope)
     routine.actions = scope.actions.checked
     if not sound:
         raise already_reported()
     return routine
+
+
+def _sense_edges(scope: Scope, pou: s.Pou) -> None:
+    """In its block, an R_EDGE or F_EDGE input stands for the edge."""
+    for declaration in pou.variables:
+        if declaration.edge and (variable := scope.variables.checked.get(declaration.name.upper())):
+            emitter, edge = Emitter(scope), scope.remembered(BOOL)
+            sensed = emitter.edge(Pin(edge=declaration.edge), coerce(of(access(variable)), BOOL))
+            emitter.emit(scope.assign(of(edge), sensed))
+            emitter.finish()
+            scope.aliases[declaration.name.upper()] = edge.text
+
+
+def _obey_en(scope: Scope) -> None:
+    """A POU that declares EN and ENO, or names its ENO, does nothing while EN is FALSE."""
+    _declare_all(scope)
+    if scope.routine.is_controlled:
+        enabled, done = (of(access(scope.routine.members[name])) for name in ("EN", "ENO"))
+        scope.routine.code[:0] = (*scope.assign(done, enabled), Jump("JMPCN", None))
 
 
 def check_action(owner: Scope, action: s.Action) -> Routine:

@@ -10,10 +10,19 @@ from typing import TYPE_CHECKING
 
 from plcc.diagnostics import Code
 from plcc.frontend.check.table import Table
-from plcc.frontend.check.values import Checked, Fragment, Value, coerce, describe, loosened, of
+from plcc.frontend.check.values import (
+    Checked,
+    Fragment,
+    Value,
+    coerce,
+    describe,
+    loosened,
+    of,
+    truth,
+)
 from plcc.frontend.report import problem
-from plcc.frontend.syntax import Action, Declaration
-from plcc.il.code import Access, Literal, Operand, Operation, Routine, access
+from plcc.frontend.syntax import TRUE, Action, Declaration
+from plcc.il.code import Access, Jump, Label, Literal, Operand, Operation, Routine, access
 from plcc.il.types import BOOL, Area, Elementary, Number, Scalar, Section, String, Type, Variable
 
 if TYPE_CHECKING:
@@ -27,7 +36,7 @@ class Scope:
         self.names, self.routine, self.owner = names, routine, owner or self
         self.memory, self.report = names.memory, names.report
         self.generics: dict[str, Type] = {}  # what ANY_INT and its kin stand for in the library
-        self.aliases: dict[str, str] = {}  # from the steps of an action's chart to their variables
+        self.aliases: dict[str, str] = {}  # names that stand for other variables
         self.is_static = False  # a program with one instance keeps its variables with the globals
         self.variables: Table[Declaration, Variable] = Table(self.report, self._declare)
         self.actions: Table[Action, Routine] = Table(self.report, self._check_action)
@@ -41,7 +50,10 @@ class Scope:
         return self.names.check_action(self, action)
 
     def variable(self, name: str) -> Variable | None:
-        name = self.aliases.get(name.upper(), name)
+        if alias := self.aliases.get(name.upper()) or self.owner.aliases.get(name.upper()):
+            return self.owner.variables.get(alias) or self.owner.routine.members[alias]
+        if name.upper() == "ENO" and self.routine.kind.startswith("FUNCTION"):
+            self._declare_control()
         if found := self.variables.get(name):
             return found
         found = self.owner.variables.get(name) or self.names.variable(name)
@@ -49,6 +61,15 @@ class Scope:
             cause = f"an action cannot use {name}, which is a VAR_TEMP of {self.owner.routine.name}"
             raise problem(Code.UNSUPPORTED, cause, "declare it as a VAR")
         return found
+
+    def _declare_control(self) -> None:
+        """EN and ENO need no declaring."""
+        if not self.variables.declared.keys() & {"EN", "ENO"} and self.dialect(
+            "DECLARED_EN_CONTROLS"
+        ):
+            for name, section in (("EN", Section.INPUT), ("ENO", Section.OUTPUT)):
+                pin = Declaration(self.report.place.line, name, "BOOL", TRUE, section=section)
+                self.variables.add(self.report.place, pin)
 
     def variable_names(self) -> Iterator[str]:
         for table in (self.variables, self.owner.variables, self.names.globals):
@@ -148,6 +169,16 @@ class Scope:
         assert isinstance(target, Value)
         if operator in ("S", "R"):
             coerce(target, BOOL)
+            if variable.subscripts:  # the index need be in range only while there is power
+                power, skip = of(self.temporary(BOOL)), self.label()
+                stored = self.assign(target, truth(operator == "S"))
+                return [
+                    *self.assign(power, value),
+                    Jump("JMPCN", skip),
+                    *stored,
+                    Label(skip),
+                    *power.load(),
+                ]
         value = self.fitted(value, variable.type)
         if target.code:  # working out an index would overwrite the current result
             code: Fragment = []

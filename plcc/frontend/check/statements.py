@@ -63,6 +63,10 @@ class _Compiler:
         scope = self.scope
         match node:
             case s.Assignment(_, target, value, operator):
+                if isinstance(value, s.Assignment):
+                    with self.report.nested():
+                        self.statement(value, loop)
+                    value = value.target
                 self.code += scope.assign(reference(scope, target), check(scope, value), operator)
             case s.Invocation():
                 callee = check_callee(scope, node.callee)
@@ -174,19 +178,23 @@ class _Compiler:
         ):
             raise problem(Code.TYPE, f"FOR cannot count in {describe(counter)}", "use an integer")
         counter = of(counter.operand._replace(type=type))  # a subrange is passed at the end
-        end, step = (
-            of(scope.snapshot(scope.fitted(check(scope, bound), type), self.code))
-            for bound in (node.end, node.step)
-        )
+        stride = check(scope, node.step)
+        descends = not type.signed and (stride.constant or 0) < 0  # as a UINT BY -1
+        stride = untyped(-(stride.constant or 0)) if descends else stride
+        end = scope.fitted(check(scope, node.end), type)
+        if scope.routine.in_library or not scope.dialect("LOOPS_REREAD_THEIR_END"):
+            end = of(scope.snapshot(end, self.code))
+        step = of(scope.snapshot(scope.fitted(stride, type), self.code))
         if step.constant == 0:
             raise problem(Code.RANGE, "this loop never ends: it steps by 0", "step BY 1")
         self.code += scope.assign(counter, check(scope, node.start))
 
         def past(value: Value, limit: Value) -> Checked:
             """In the direction of the step."""
-            above, below = (binary(scope, name, value, limit) for name in ("GT", "LT"))
             if step.constant is not None:
-                return above if step.constant > 0 else below
+                return binary(scope, "LT" if descends or step.constant < 0 else "GT", value, limit)
+            limit = of(scope.operand(limit, self.code))
+            above, below = (binary(scope, name, value, limit) for name in ("GT", "LT"))
             return STANDARD["SEL"].build(
                 scope, [binary(scope, "LT", step, untyped(0)), above, below]
             )
@@ -200,8 +208,10 @@ class _Compiler:
         self.code.append(Label(loop.again))
         with self.at(node.line):
             self.code += scope.assign(last, counter)
-            self.code += scope.assign(counter, binary(scope, "ADD", counter, step))
-            fixed = end.constant is not None and step.constant is not None
+            self.code += scope.assign(
+                counter, binary(scope, "SUB" if descends else "ADD", counter, step)
+            )
+            fixed = end.constant is not None and step.constant is not None and not descends
             if not (fixed and type.holds((end.constant or 0) + (step.constant or 0))):
                 self.jump("JMPC", past(last, counter), finished)  # the counter wrapped
             self.code += (Jump("JMP", top), Label(finished))

@@ -7,15 +7,15 @@ from dataclasses import replace
 
 from plcc.diagnostics import Code, Place, suggest
 from plcc.frontend import syntax as s
-from plcc.frontend.check.calls import clear
-from plcc.frontend.check.expressions import constant, reference
+from plcc.frontend.check.calls import block, call, clear
+from plcc.frontend.check.expressions import check_arguments, constant, reference
 from plcc.frontend.check.functions import STANDARD
 from plcc.frontend.check.invoke import call_library
 from plcc.frontend.check.namespace import Namespace
 from plcc.frontend.check.operators import binary, plain, unary
 from plcc.frontend.check.scope import Scope
 from plcc.frontend.check.values import Checked, Value, coerce, literal, of, truth, untyped
-from plcc.frontend.report import problem
+from plcc.frontend.report import already_reported, problem
 from plcc.il.code import ENTRIES, Access, Call, Jump, Label, Routine, Task, access
 from plcc.il.spelling import spell_time
 from plcc.il.types import BOOL, TIME, UDINT, UINT, Area, Elementary, Variable
@@ -50,8 +50,10 @@ def schedule(names: Namespace, sources: list[s.Source]) -> tuple[Task, ...]:
             if (task := tasks.get(instance.task.upper())) is None:
                 remedy = suggest(instance.task, (t.name for t in tasks.values()), "declare it")
                 raise problem(Code.TASK, f"there is no task {instance.task}", remedy)
-            programs = (*task.programs, _instantiate(names, instance))
-            tasks[instance.task.upper()] = task._replace(programs=programs)
+            program = _instantiate(names, instance)
+            connections = (*task.connections, *_connect(names.scope(), program, instance))
+            programs = (*task.programs, program)
+            tasks[instance.task.upper()] = task._replace(programs=programs, connections=connections)
     for place, pou in _idle_programs(names):
         if not report.errors:
             report.warn(Code.NO_EFFECT, f"program {pou.name} never runs", "add it to a task", place)
@@ -87,7 +89,7 @@ def _task(scope: Scope, node: s.Task) -> Task:
             )
         event = value.operand
     interval = int(constant(scope, node.settings.get("INTERVAL", s.Constant(0, "TIME")), TIME))
-    if not (MIN_PERIOD_US <= interval <= MAX_INTERVAL_US or (event and not interval)):
+    if not (MIN_PERIOD_US <= interval <= MAX_INTERVAL_US or not interval):
         cause = f"task {node.name} has an interval of {spell_time(interval)}"
         raise problem(Code.TASK, cause, "give it one from T#100us to T#1d")
     priority = int(constant(scope, node.settings.get("PRIORITY", s.Constant(0)), UINT))
@@ -108,6 +110,8 @@ def _lone_program(names: Namespace, sources: list[s.Source]) -> list[tuple[str, 
         ((place, pou),) = programs
         return [(place.file, s.Instance(pou.line, pou.name, pou.name, "".join(tasks)))]
     with names.report.at(Place(sources[0].file)):
+        if names.report.errors:  # a call that would have run one of them may have been lost
+            raise already_reported()
         if programs:
             cause = f"nothing says when to run {', '.join(pou.name for _, pou in programs)}"
             raise problem(Code.NO_PROGRAM, cause, "add a configuration that gives each a task")
@@ -121,6 +125,17 @@ def _instantiate(names: Namespace, instance: s.Instance) -> Variable:
         remedy = suggest(instance.program, names.pous.names(), "name one of the project's programs")
         raise problem(Code.NO_PROGRAM, f"there is no program {instance.program}", remedy)
     return replace(names.instance(program), name=instance.name)
+
+
+def _connect(scope: Scope, program: Variable, instance: s.Instance) -> list[Call]:
+    if not instance.arguments:
+        return []
+    node = s.Invocation(instance.line, s.Name(instance.name), list(instance.arguments))
+    code = plain(call(scope, block(of(access(program))), check_arguments(scope, node))).code
+    if len(code) != 1 or not isinstance(code[0], Call):
+        cause = f"a pin of {instance.name} is wired to an expression, or to another type"
+        raise problem(Code.TYPE, cause, "wire it to a global, an address or a literal of its type")
+    return [code[0]]
 
 
 def entries(library: Namespace, tasks: tuple[Task, ...], has_axes: bool) -> tuple[Routine, ...]:
@@ -145,8 +160,9 @@ def _dispatch(scope: Scope, task: Task, ticks: int) -> None:
     code, calls = scope.routine.code, []
     for program in task.programs:
         assert isinstance(program.type, Routine)
-        calls.append(Call(program.type, access(program), ()))
-    if not calls or (ticks == 1 and not task.event):
+        wired = (each for each in task.connections if each.instance == access(program))
+        calls.append(next(wired, Call(program.type, access(program), ())))
+    if not calls or (ticks <= 1 and not task.event):
         code += calls
         return
     due: Checked = truth(False)

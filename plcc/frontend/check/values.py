@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import cast
 
 from plcc.diagnostics import Code, PlccError
 from plcc.frontend.report import problem
@@ -15,6 +16,7 @@ from plcc.il.types import (
     LINT,
     LREAL,
     REAL,
+    TIME,
     ULINT,
     Elementary,
     Enumeration,
@@ -28,6 +30,7 @@ from plcc.il.types import (
 )
 
 Fragment = list[Instruction]
+ENUMERATED = Kind.REFERENCE  # the kind of anything that is not elementary
 
 
 @dataclass(slots=True)
@@ -63,6 +66,7 @@ class Untyped:
     kind: Kind  # INTEGER, REAL, or VALUE for anything
     build: Callable[[Elementary], Value]
     constant: Number | None = None
+    depth: int = 0  # how many others wait inside it
 
 
 Checked = Value | Untyped
@@ -83,6 +87,12 @@ def literal(type: Elementary, number: Number) -> Value:
         cause = f"{number} does not fit {type.name}, which runs from {low} to {high}"
         raise problem(Code.RANGE, cause, "use a smaller value or a larger type")
     return of(Literal(type, type.unpack(type.pack(number))))
+
+
+def preceded(code: Fragment, value: Checked) -> Checked:
+    if isinstance(value, Value):
+        return Value(value.type, code + value.code, value.operand, value.promoted)
+    return Untyped(value.kind, lambda type: settle(preceded(code, coerce(value, type))))
 
 
 def truth(state: bool) -> Value:
@@ -173,6 +183,8 @@ def converted(value: Value, target: Scalar) -> Value:
 
 
 def _give_type(value: Untyped, target: Type) -> Value:
+    if value.kind is ENUMERATED:
+        return cast(Callable[[Type], Value], value.build)(target)
     if not isinstance(target, Elementary):
         raise _mismatch(value, target)
     if target.kind in value.kind or (target is BOOL and value.kind is Kind.INTEGER):
@@ -184,7 +196,9 @@ def _give_type(value: Untyped, target: Type) -> Value:
 
 def _mismatch(value: Checked, target: Type) -> PlccError:
     remedy = f"give it a value of type {target.name}"
-    if isinstance(target, Elementary) and kind_of(value) is not Kind.REFERENCE:
+    if target is TIME and value.constant is not None:
+        remedy = f"give it a unit, as in T#{value.constant}ms"
+    elif isinstance(target, Elementary) and kind_of(value) is not Kind.REFERENCE:
         source = natural_type(value) if isinstance(value, Untyped) else value.type
         remedy += f", or convert it with {source.name}_TO_{target.name}"
     return problem(Code.TYPE, f"expected {target.name}, not {describe(value)}", remedy)

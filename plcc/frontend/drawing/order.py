@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from plcc.frontend.ladder.diagram import Element, Shape
+from plcc.frontend.ladder.diagram import Element
 from plcc.frontend.ladder.fold import Branch, Fork, Wire, fold
 from plcc.frontend.ladder.maze import RAIL, Maze
-from plcc.frontend.ladder.rungs import actions_of
+from plcc.frontend.ladder.rungs import actions_of, in_order
 
 # An element that acts, and the contacts that were read since the one before it.
 Step = tuple[str, frozenset[str]]
@@ -26,11 +26,10 @@ def steps(maze: Maze, rungs: list[list[Element]]) -> list[Step]:
             for feed in node.feeds:
                 if isinstance(feed, Branch):
                     yield feed
-                elif feed is not RAIL and is_pulled(feed.element):
+                elif feed is not RAIL and maze.is_pulled(feed.element):
                     yield feed.element
 
-    actions = [action for rung in rungs for action in actions_of(maze, rung)]
-    actions.sort(key=lambda element: (not element.order, element.order))
+    actions = in_order([action for rung in rungs for action in actions_of(maze, rung)])
     result: list[Step] = []
     read: list[str] = []
     seen: set[Element | Wire | Branch] = set()
@@ -48,11 +47,6 @@ def steps(maze: Maze, rungs: list[list[Element]]) -> list[Step]:
             result.append((node.id, frozenset(read)))
             read = []
     return result
-
-
-def is_pulled(source: Element) -> bool:
-    """Whether `source` runs as soon as something needs it, rather than in its own turn."""
-    return source.shape is not Shape.VARIABLE and not (source.shape is Shape.BLOCK and source.order)
 
 
 def _contacts(branch: Branch) -> Iterator[str]:

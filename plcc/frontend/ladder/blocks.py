@@ -13,6 +13,7 @@ from plcc.frontend.check.calls import (
     clear,
     find_callee,
     has_result,
+    is_indexed,
     routine_of,
     unknown_pin,
 )
@@ -21,7 +22,17 @@ from plcc.frontend.check.functions import Function
 from plcc.frontend.check.operators import plain
 from plcc.frontend.check.scope import Scope
 from plcc.frontend.check.statements import compile_statements
-from plcc.frontend.check.values import Checked, Untyped, Value, coerce, describe, literal, of, truth
+from plcc.frontend.check.values import (
+    Checked,
+    Untyped,
+    Value,
+    coerce,
+    describe,
+    kind_of,
+    literal,
+    of,
+    truth,
+)
 from plcc.frontend.ladder.diagram import Element, Pin
 from plcc.frontend.ladder.emitter import Emitter
 from plcc.frontend.report import problem
@@ -44,17 +55,17 @@ def run_block(
         enable = next((value and out.modified(pin, value) for pin, value in inputs.items()), None)
         return _execute(out, block.code, enable, wired)
     scope, callee = out.scope, callee_of(out.scope, block)
-    declared = (
-        {}
-        if isinstance(callee, Function)
-        else (routine_of(callee).owner or routine_of(callee)).members
-    )
-    arguments = _arguments(out, block, callee, inputs)
+    routine = None if isinstance(callee, Function) else routine_of(callee)
+    declared = (routine.owner or routine).members if routine else {}
+    arguments = _arguments(out, block, callee, inputs, "EN" in declared)
+    controlled = routine and routine.is_controlled and scope.dialect("DECLARED_EN_CONTROLS")
     drawn = {pin.name.upper() for pin in block.outputs}
     given = {argument.name.upper(): argument.value for argument in arguments}
-    can_fail = isinstance(callee, Function) and callee.succeeds and "ENO" in drawn
+    can_fail = "ENO" in drawn and (
+        (isinstance(callee, Function) and callee.succeeds) or any(map(is_indexed, given.values()))
+    )
     enabled = None
-    if "ENO" not in declared and (can_fail or ("EN" in given and "EN" not in declared)):
+    if controlled or ("ENO" not in declared and (can_fail or "EN" in given.keys() - declared)):
         enabled = of(scope.temporary(BOOL))
         arguments.append(Argument("ENO", enabled, is_output=True))
     outputs: dict[Pin, Checked] = {}
@@ -62,7 +73,7 @@ def run_block(
     for pin in wired:
         name = pin.name.upper()
         variable = declared.get(name)
-        if name == "ENO" and not variable:
+        if name == "ENO" and (controlled or not variable):
             outputs[pin] = enabled or truth(True)
         elif variable and variable.section is Section.IN_OUT and name in given:
             outputs[pin] = Value(variable.type, [], plain(given[name]).operand)
@@ -83,7 +94,9 @@ def run_block(
         outputs |= dict.fromkeys(results, out.kept(value))
     else:
         out.emit(plain(value).code)
-    return Ran(outputs, enabled)
+    # A CODESYS comparison that has EN but no ENO acts as a contact: disabled, it gives FALSE.
+    is_contact = "ENO" not in drawn and any(pin.by_position for pin in block.outputs)
+    return Ran(outputs, None if is_contact and kind_of(value) is Kind.BOOL else enabled)
 
 
 def instance_output(scope: Scope, block: Element, pin: Pin) -> Value:
@@ -127,7 +140,11 @@ def _is_result(callee: Callee, block: Element, name: str, variable: Variable | N
 
 
 def _arguments(
-    out: Emitter, block: Element, callee: Callee, inputs: dict[Pin, Checked | None]
+    out: Emitter,
+    block: Element,
+    callee: Callee,
+    inputs: dict[Pin, Checked | None],
+    has_own_en: bool,
 ) -> list[Argument]:
     """An unwired input of a block keeps its value. A function's takes its default."""
     arguments = []
@@ -137,7 +154,7 @@ def _arguments(
             raise problem(Code.WIRE, cause, "make it a plain pin")
         if value is not None:
             value = out.modified(pin, value)
-            if pin.name.upper() != "EN" or value.constant is None or not value.constant:
+            if pin.name.upper() != "EN" or has_own_en or not value.constant:
                 arguments.append(Argument("" if pin.by_position else pin.name, value))
         elif not isinstance(callee, Bound) and pin.name.upper() != "EN":
             cause = f"input {pin.name} of the {block} is not wired, so it takes its default"

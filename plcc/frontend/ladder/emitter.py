@@ -16,6 +16,7 @@ from plcc.il.code import Jump, Label, Mark, Operation
 from plcc.il.types import BOOL, Elementary
 
 _TRIGGERS = {"rising": "R_TRIG", "falling": "F_TRIG"}
+_LONGEST_UNTYPED_CHAIN = 20  # typing one recurses
 _STORES = {"": "ST", "set": "S", "reset": "R"}
 
 
@@ -49,7 +50,7 @@ class Emitter:
             return value
         code: Fragment = []
         self.emit(code)
-        if isinstance(value, Value):
+        if isinstance(value, Value) or value.depth > _LONGEST_UNTYPED_CHAIN:
             return of(self.scope.snapshot(plain(value), code))
         results: list[Value] = []
 
@@ -59,7 +60,7 @@ class Emitter:
                 results.append(of(self.scope.snapshot(coerce(value, type), code)))
             return coerce(results[0], type)
 
-        lazy = Untyped(value.kind, build)
+        lazy = Untyped(value.kind, build, depth=value.depth)
         self._untyped.append((self.scope.report.place, lazy, results))
         return lazy
 
@@ -83,6 +84,9 @@ class Emitter:
 
     def store(self, element: Element, value: Checked, only_if: Value | None = None) -> None:
         scope, pin = self.scope, element.inputs[0]
+        if pin.storage and pin.negated:
+            cause = f"the {element} is both negated and a {pin.storage} coil"
+            raise problem(Code.WIRE, cause, "negate the power before it instead")
         target = reference(scope, expression_of(element))
         code = scope.assign(target, self.modified(pin, value), _STORES[pin.storage])
         if only_if:

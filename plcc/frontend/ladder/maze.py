@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import NamedTuple
 
 from plcc.diagnostics import Code, Place, PlccError, error, suggest
@@ -37,6 +38,14 @@ class Maze:
     wired: set[Pin] = field(default_factory=set)  # outputs that feed something
     broken: dict[Element, PlccError] = field(default_factory=dict)
 
+    def is_fed(self, element: Element) -> bool:
+        return any(self.left[pin] for pin in element.inputs)
+
+    def is_pulled(self, source: Element) -> bool:
+        """Whether `source` runs as soon as something needs it, rather than in its own turn."""
+        has_turn = source.shape is Shape.VARIABLE or (source.shape is Shape.BLOCK and source.order)
+        return not has_turn
+
 
 def walk(diagram: Diagram) -> Maze:
     maze = _link(diagram)
@@ -51,6 +60,10 @@ def walk(diagram: Diagram) -> Maze:
         if not rung.elements:
             maze.rungs.append(rung)
         rung.elements.append(element)
+    for index, (above, rung) in enumerate(pairwise(list(maze.rungs))):
+        label = rung.elements[0]
+        if label.shape is Shape.LABEL and label.y < above.elements[-1].y:  # it stands beside that
+            maze.rungs[index : index + 2] = maze.rungs[index + 1], maze.rungs[index]
     numbered = (rung for rung in maze.rungs if rung.elements[0].shape is not Shape.LABEL)
     for number, rung in enumerate(numbered, 1):
         rung.number = number

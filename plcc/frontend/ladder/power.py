@@ -86,10 +86,8 @@ class PowerFlow:
                 yield from node.feeds
             case Branch():
                 yield self.source(node.left)
-            case Port(element):
-                runs_in_its_turn = element.shape is Shape.BLOCK and element.order
-                if element.shape is not Shape.VARIABLE and not runs_in_its_turn:
-                    yield element
+            case Port(element) if self.maze.is_pulled(element):
+                yield element
 
     def read(self, element: Element) -> Checked:
         """Stores wait for their turn, unless what a block enables reads one of its results."""
@@ -98,6 +96,10 @@ class PowerFlow:
                 for store in self.due.pop(name, ()):
                     self.run(store)
         return self.out.read(element)
+
+    def enables(self, port: Port) -> bool:
+        pins = (pin for target in self.maze.right[port.element] for pin in target.inputs)
+        return any(pin.name.upper() == "EN" and port in self.maze.left[pin] for pin in pins)
 
     def note_due_stores(self, block: Element) -> None:
         for target in self.maze.right[block]:
@@ -117,8 +119,12 @@ class PowerFlow:
             case Element():
                 return self.act(node)
             case Port(element) if element.shape is Shape.VARIABLE:
-                if node.pin.edge:
-                    self.signals[node] = self.out.modified(node.pin, self.read(element))
+                takers = self.maze.right[element]
+                is_power = any(each.shape in (Shape.CONTACT, Shape.COIL) for each in takers)
+                if node.pin.edge or (is_power and len(takers) > 1):
+                    self.signals[node] = self.out.kept(
+                        self.out.modified(node.pin, self.read(element))
+                    )
                 return None  # otherwise it is read afresh by each taker
             case Port():
                 signal = self.output(node)
@@ -185,7 +191,7 @@ class PowerFlow:
             value: Checked = instance_output(self.scope, element, pin)
         else:
             value = self.blocks[element].outputs[pin]
-            if pin.name.upper() == "ENO":
+            if pin.name.upper() == "ENO" or self.enables(port):
                 self.note_due_stores(element)
         changed = self.out.modified(pin, value)
         return changed if changed is value else self.out.kept(changed)

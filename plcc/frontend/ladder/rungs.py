@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from plcc.diagnostics import Code, Place
 from plcc.frontend.check.scope import Scope
+from plcc.frontend.ladder.connectors import splice
 from plcc.frontend.ladder.diagram import Diagram, Element, Shape, Sketch
 from plcc.frontend.ladder.fold import fold
 from plcc.frontend.ladder.maze import Maze, Rung, walk
@@ -17,7 +18,7 @@ TURN |= {Shape.JUMP: 3, Shape.RETURN: 3}
 
 
 def compile_diagram(scope: Scope, diagram: Diagram) -> None:
-    maze, report = walk(diagram), scope.report
+    maze, report = walk(splice(diagram)), scope.report
     places = {
         element: report.place._replace(line=element.line, rung=element.network or rung.number)
         for rung in maze.rungs
@@ -32,10 +33,21 @@ def compile_diagram(scope: Scope, diagram: Diagram) -> None:
         if report.errors == errors:
             flow.wires |= fold(maze, elements)
             actions += actions_of(maze, elements)
-    for element in sorted(actions, key=lambda element: (not element.order, element.order)):
+    for element in in_order(actions):
         flow.run(element)
     flow.finish()
     _warn_of_repeats(scope, actions, places)
+
+
+def in_order(actions: list[Element]) -> list[Element]:
+    """By executionOrderId, which a label without one shares with what follows it."""
+    if all(element.network for element in actions):  # a jump ends its whole network
+        actions = sorted(actions, key=lambda element: (element.network, _turn(element)))
+    orders, following = {}, 0
+    for element in reversed(actions):
+        inherited = following if element.shape is Shape.LABEL else 0
+        following = orders[element] = element.order or inherited
+    return sorted(actions, key=lambda element: (not orders[element], orders[element]))
 
 
 def _turn(element: Element) -> int:
@@ -49,12 +61,8 @@ def actions_of(maze: Maze, elements: list[Element]) -> list[Element]:
     return sorted(acting, key=_turn)
 
 
-def _is_fed(maze: Maze, element: Element) -> bool:
-    return any(maze.left[pin] for pin in element.inputs)
-
-
 def _only_read(maze: Maze, element: Element) -> bool:
-    return element.shape not in (Shape.BLOCK, Shape.LABEL) and not _is_fed(maze, element)
+    return element.shape not in (Shape.BLOCK, Shape.LABEL) and not maze.is_fed(element)
 
 
 def _working_elements(
@@ -63,7 +71,7 @@ def _working_elements(
     """The rung without its dead ends."""
     dead = _dead_ends(maze, rung)
     for element in rung.elements:
-        fed, feeds = _is_fed(maze, element), bool(maze.right[element])
+        fed, feeds = maze.is_fed(element), bool(maze.right[element])
         if (
             element not in maze.broken
             and element not in dead
@@ -73,19 +81,13 @@ def _working_elements(
         with scope.report.at(places[element], Sketch(element)):
             if element in maze.broken:
                 raise maze.broken[element]
-            if element.shape in _PASSIVE and feeds and not fed:
+            if element.shape in (*_PASSIVE, Shape.COIL) and feeds and not fed:
                 cause = f"nothing feeds the {element}, but it feeds the {maze.right[element][0]}"
                 code = Code.UNFED_CONTACT if element.shape is Shape.CONTACT else Code.WIRE
                 raise problem(code, cause, "wire its left side to the rail or to another element")
             if element.shape is Shape.LABEL or (element.shape is Shape.VARIABLE and feeds):
                 continue
-            lacks = (
-                "leads nowhere"
-                if fed
-                else "is not wired to anything"
-                if not feeds
-                else "is not fed"
-            )
+            lacks = "leads nowhere" if fed else "is not wired to anything"
             scope.report.warn(Code.NO_EFFECT, f"the {element} {lacks}", "wire it or delete it")
     return [element for element in rung.elements if element not in dead]
 
@@ -108,7 +110,9 @@ def _warn_of_repeats(scope: Scope, actions: list[Element], places: dict[Element,
     for element in actions:
         is_coil = element.shape is Shape.COIL and not element.inputs[0].storage
         name = element.text if is_coil else element.instance
-        if not name or (earlier := first.setdefault(name.upper(), element)) is element:
+        variable = scope.owner.variables.checked.get(name.upper())
+        key = (variable and variable.address) or name.upper()
+        if not name or (earlier := first.setdefault(key, element)) is element:
             continue
         other = f"rung {places[earlier].rung}"
         with scope.report.at(places[element], Sketch(element)):

@@ -17,13 +17,14 @@ from plcc.frontend.text.parser import parse_expression
 if TYPE_CHECKING:
     from plcc.frontend.plcopen.pous import PouReader
 
-_JUNCTIONS = (
-    "selectionDivergence",
-    "selectionConvergence",
-    "simultaneousDivergence",
-    "simultaneousConvergence",
-)
-_PARTS = ("step", "transition", "jumpStep", "actionBlock", *_JUNCTIONS)
+_AFTER_A_STEP = ("step", "selectionDivergence", "simultaneousConvergence")
+_AFTER_A_TRANSITION = ("transition", "selectionConvergence", "simultaneousDivergence")
+_MAY_FOLLOW = {
+    **dict.fromkeys(("transition", *_AFTER_A_STEP[1:]), _AFTER_A_STEP),
+    **dict.fromkeys(("step", "jumpStep", "simultaneousDivergence"), _AFTER_A_TRANSITION),
+    "selectionConvergence": (*_AFTER_A_TRANSITION, "jumpStep"),  # CODESYS joins up even a jump
+    "actionBlock": ("step",),
+}
 _FLAGS = ("Init", "Reset", "Pause")
 # CODESYS keys a step's properties by GUID. These are their first parts.
 _STEP_PROPERTIES = {
@@ -41,8 +42,11 @@ def read_chart(body: Node, pou: PouReader) -> s.Chart:
 class _Reader:
     def __init__(self, body: Node, pou: PouReader) -> None:
         self.body, self.pou, self.conditions = body, pou, Conditions(pou)
-        self.parts = [node for node in body if xml.tag(node) in _PARTS]
-        by_id = {xml.required(node, "localId"): node for node in self.parts}
+        self.parts = [node for node in body if xml.tag(node) in _MAY_FOLLOW]
+        by_id: dict[str, Node] = {}
+        for node in self.parts:
+            if by_id.setdefault(xml.required(node, "localId"), node) is not node:
+                raise xml.malformed(node, "has the localId of another part of the chart")
         self.above: dict[Node, list[Node]] = defaultdict(list)
         self.below: dict[Node, list[Node]] = defaultdict(list)
         for node in self.parts:
@@ -53,9 +57,21 @@ class _Reader:
                     )
                 self.above[node].append(by_id[link.element])
                 self.below[by_id[link.element]].append(node)
-        others = [node for node in body if xml.tag(node) not in _PARTS]
+        for node in self.parts:
+            self.check_joins(node)
+        others = [node for node in body if xml.tag(node) not in _MAY_FOLLOW]
         self.drawn = {each.id: each for each in read_diagram(others, pou.report.place).elements}
         self.inlined: set[str] = set()  # variable boxes that are a whole condition
+
+    def check_joins(self, node: Node) -> None:
+        kind = xml.tag(node)
+        for before in map(xml.tag, self.above[node]):
+            if before not in _MAY_FOLLOW[kind]:
+                raise xml.malformed(node, f"cannot follow a <{before}>")
+        if not self.above[node] and kind != "step":
+            raise xml.malformed(node, "is not joined to the chart")
+        if kind == "actionBlock" and xml.flag(node, "negated"):
+            raise xml.unsupported(node, "a negated action block")
 
     def chart(self) -> s.Chart:
         steps = [self.step(node) for node in self.parts if xml.tag(node) == "step"]
@@ -132,11 +148,7 @@ class _Reader:
                 names.append(
                     xml.required(node, "name" if xml.tag(node) == "step" else "targetName")
                 )
-            elif xml.tag(node) not in _JUNCTIONS or node in seen:
-                raise xml.malformed(
-                    transition, f"is joined to a <{xml.tag(node)}> with no step between"
-                )
-            else:
+            elif node not in seen:
                 seen.add(node)
                 pending += way[node][::-1]
         return names

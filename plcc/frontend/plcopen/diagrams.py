@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import cast
 
-from plcc.diagnostics import Place
+from plcc.diagnostics import Code, Place, error
 from plcc.frontend.ladder.diagram import Diagram, Element, Link, Pin, Shape
 from plcc.frontend.plcopen import xml
 from plcc.frontend.plcopen.xml import Node
@@ -22,8 +22,8 @@ def read_diagram(nodes: list[Node], place: Place, is_codesys: bool = False) -> D
     elements: list[Element] = []
     titles = 0
     for node in nodes:
-        if xml.tag(node) == "vendorElement" and (kind := _vendor_kind(node)) is not None:
-            titles += kind == "networktitle"
+        if xml.tag(node) == "vendorElement":
+            titles += _vendor_kind(node) == "networktitle"
         elif xml.tag(node) not in _NOT_LOGIC:
             element = _element(node)
             found = [element]
@@ -39,15 +39,29 @@ def read_diagram(nodes: list[Node], place: Place, is_codesys: bool = False) -> D
 
 def read_code(node: Node, place: Place) -> Statements | Instructions:
     start = place._replace(line=xml.line(node))
-    return parse_body(xml.text(node), "il" if xml.tag(node) == "IL" else "st", start)
+    return parse_body(xml.code(node), "il" if xml.tag(node) == "IL" else "st", start)
 
 
-def _vendor_kind(node: Node) -> str | None:
-    """Of the vendor elements that hold no logic."""
+def _vendor_kind(node: Node) -> str:
+    """Only vendor elements that hold no logic are let through."""
     if next(xml.vendor_data(node, "implementationattributes"), None) is not None:
         return "attributes"
+    for branch in xml.vendor_data(node, "ldparallelbranch"):  # its wires are drawn as well
+        if branch.get("mode") != "seq":
+            cause = "a parallel branch that skips its boxes when another branch is TRUE"
+            remedy = (
+                "choose Toggle Parallel Mode on it in the editor, or enable the box by a contact"
+            )
+            raise error(
+                Code.UNSUPPORTED, Place(line=xml.line(node)), f"{cause} is not supported", remedy
+            )
+        return "branch"
     kinds = (xml.text(each).strip() for each in xml.vendor_data(node, "fbdelementtype"))
-    return next((kind for kind in kinds if kind == "networktitle"), None)
+    if (
+        kind := next(kinds, xml.text(xml.child(node, "alternativeText")).strip())
+    ) != "networktitle":
+        raise xml.unsupported(node, f"the vendor's element {kind[:40]!r}")
+    return kind
 
 
 def _numbered_network(element: Element) -> int:

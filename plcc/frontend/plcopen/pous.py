@@ -16,6 +16,7 @@ from plcc.frontend.report import Report
 from plcc.frontend.text.parser import parse_expression
 
 _KINDS = {"program": "PROGRAM", "functionblock": "FUNCTION_BLOCK", "function": "FUNCTION"}
+_COMMENTS = re.compile(r"\(\*.*?\*\)|//[^\n]*", re.DOTALL)
 _OBJECT_ORIENTED = {
     "method": "a METHOD",
     "property": "a PROPERTY",
@@ -57,6 +58,11 @@ class PouReader:
         bodies = [each for each in found if xml.tag(each) not in ("addData", "documentation")]
         if len(bodies) != 1:
             raise xml.malformed(node, f"has {len(bodies)} bodies, not one")
+        for data in xml.children(node, *path, "addData", "data"):  # CFC hides behind an empty ST
+            language = data.get("name", "").rpartition("/")[2].upper()
+            is_decoy = xml.tag(bodies[0]) == "ST" and not xml.text(bodies[0]).strip()
+            if language == "CFC" or (is_decoy and data.get("handleUnknown") == "implementation"):
+                raise xml.unsupported(data, f"a body in {language}")
         return bodies[0]
 
     def body(self, node: Node) -> s.Body:
@@ -86,16 +92,20 @@ class PouReader:
     def condition(self, node: Node, name: str, conditions: Conditions) -> s.Expression:
         """The value of a transition's body, which may store it under the transition's `name`."""
         if xml.tag(node) == "ST":
-            text = re.sub(
-                rf"^\s*({re.escape(name)})?\s*:=", "", xml.text(node), flags=re.IGNORECASE
-            )
-            with self.report.at(self.report.place._replace(line=xml.line(node))):
-                return parse_expression(text.strip().removesuffix(";"))
-            return s.Constant(0, "BOOL")
+            text = _COMMENTS.sub(" ", xml.code(node)).strip().removesuffix(";")
+            text = re.sub(rf"^({re.escape(name)})?\s*:=", "", text, flags=re.IGNORECASE)
+            if ";" not in text:  # else it is statements, which assign to its name
+                with self.report.at(self.report.place._replace(line=xml.line(node))):
+                    return parse_expression(text)
+                return s.TRUE  # the error stops the build
         result, body = conditions.variable(xml.line(node), name), self.body(node)
         if isinstance(body, Diagram):
+            if not any(each.inputs and each.text.upper() == name.upper() for each in body.elements):
+                raise xml.malformed(node, f"has no coil or variable {name} to give the condition")
             conditions.add_diagram(body.elements)
         elif isinstance(body, s.Instructions) and body.items:
             store = s.Line(body.items[-1].line, "ST", [result])
             conditions.add_code(xml.line(node), body._replace(items=[*body.items, store]))
+        else:
+            conditions.add_code(xml.line(node), body)
         return result

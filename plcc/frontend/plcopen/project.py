@@ -39,12 +39,21 @@ def read_project(data: bytes, file: str, report: Report) -> s.Source:
                 source.pous.append(read_pou(node, report, is_codesys))
             elif kind == "globalVars" and holder not in ("interface", "MixedAttrsVarList"):
                 source.globals += _globals(node, report)
+            elif kind == "task" and _only_draws(node):
+                cause = f"task {node.get('name')} runs the editor's visualisation, and is left out"
+                report.warn(Code.NO_EFFECT, cause, "delete it to silence this")
             elif kind == "task":
                 _add_task(source, node, is_codesys)
             elif kind == "pouInstance" and holder != "task":
                 source.instances.append(_instance(node, ""))
             elif kind == "configVars" and xml.child(node, "configVariable") is not None:
                 raise xml.unsupported(node, "VAR_CONFIG")
+    running = [
+        c for c in root.iter("{*}configuration") if next(c.iter("{*}pouInstance"), None) is not None
+    ]
+    with report.at(Place(file)):
+        if running[1:]:
+            raise xml.unsupported(running[1], "a second configuration, which is another PLC,")
     source.globals = _told_apart(source.globals)
     return source
 
@@ -82,6 +91,11 @@ def _told_apart(globals: list[s.Declaration]) -> list[s.Declaration]:
     ]
 
 
+def _only_draws(task: Node) -> bool:
+    names = [each.get("name", "") for each in xml.children(task, "pouInstance")]
+    return bool(names) and all(name.startswith("VisuElems.") for name in names)
+
+
 def _add_task(source: s.Source, node: Node, is_codesys: bool) -> None:
     """OpenPLC runs tasks in the order in which they are declared, whatever their priorities."""
     name, interval = xml.required(node, "name"), node.get("interval", "").strip()
@@ -95,7 +109,7 @@ def _add_task(source: s.Source, node: Node, is_codesys: bool) -> None:
     if kind == "Freewheeling":
         name = ""
     elif kind == "Cyclic" or (kind == "Event" and settings["SINGLE"]):
-        source.tasks.append(s.Task(xml.line(node), name, {k: v for k, v in settings.items() if v}))
+        source.add_task(s.Task(xml.line(node), name, {k: v for k, v in settings.items() if v}))
     else:
         raise xml.unsupported(node, f"a task of kind {kind}")
     source.instances += (_instance(each, name) for each in xml.children(node, "pouInstance"))

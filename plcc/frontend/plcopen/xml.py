@@ -58,6 +58,15 @@ def text(node: Node | None) -> str:
     return "" if node is None else "".join(map(str, node.itertext()))
 
 
+def code(node: Node) -> str:
+    """Its text, in which XHTML's line breaks and paragraphs end lines."""
+    for part in node.iterdescendants():
+        ends_line = tag(part) in ("br", "p", "div") and part.getnext() is not None
+        if (ends_line or tag(part) == "br") and "\n" not in (part.tail or "")[:2]:
+            part.tail = "\n" + (part.tail or "")
+    return text(node)
+
+
 def flag(node: Node, name: str) -> bool:
     return choice(node, name, ("false", "0", "true", "1")) in ("true", "1")
 

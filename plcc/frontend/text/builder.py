@@ -28,7 +28,7 @@ class Builder(CodeBuilder):
                 case s.Pou():
                     source.pous.append(item)
                 case s.Task():
-                    source.tasks.append(item)
+                    source.add_task(item)
                 case s.Instance():
                     source.instances.append(item)
                 case s.StructOf(types):
@@ -49,10 +49,13 @@ class Builder(CodeBuilder):
     def task(self, name: Token, *settings: tuple[str, s.Expression]) -> s.Task:
         return s.Task(line_of(name), str(name), {key.upper(): value for key, value in settings})
 
-    def instance(self, name: Token, task: Token | None, program: Token) -> s.Instance:
-        return s.Instance(line_of(name), str(name), str(program), str(task or ""))
+    def instance(
+        self, name: Token, task: Token | None, program: Token, *pins: s.Argument
+    ) -> s.Instance:
+        return s.Instance(line_of(name), str(name), str(program), str(task or ""), pins)
 
-    def pou(self, kind: Token, name: Token, *rest: Any) -> s.Pou:
+    def pou(self, kind: Token, *rest: Any) -> s.Pou:
+        name = next(token for token in rest if token.type == "NAME")
         *_, result, variables, body, parts, _end = rest
         actions = [part for part in parts if isinstance(part, s.Action)]
         steps = [part for part in parts if isinstance(part, s.Step)]
@@ -110,10 +113,19 @@ class Builder(CodeBuilder):
     ) -> Declarations:
         return [each._replace(section=section, **flags) for group in groups for each in group]
 
-    def declaration(
-        self, names: list[Token], address: Token | None, type: s.TypeSpec, initial: s.Initial | None
-    ) -> Declarations:
-        return [s.Declaration(line_of(n), str(n), type, initial, str(address or "")) for n in names]
+    def declaration(self, names: list[Token], address: Token | None, *rest: Any) -> Declarations:
+        type, initial, edge = rest
+        edge = edge and {"R": "rising", "F": "falling"}[edge[0].upper()]
+        common = s.Declaration(0, "", type, initial, str(address or ""), edge=edge or "")
+        return [common._replace(line=line_of(name), name=str(name)) for name in names]
+
+    def nameless(self, at: Token, type: s.TypeSpec, initial: s.Initial | None) -> Declarations:
+        address = at.split()[1]
+        name = address.replace("%", "_").replace(".", "_")
+        return [s.Declaration(line_of(at), name, type, initial, address, hidden=True)]
+
+    def type_name(self, *parts: Token) -> str:
+        return ".".join(parts)
 
     def string_of(self, family: Token, capacity: s.Expression) -> s.StringOf:
         return s.StringOf(family.upper(), capacity)
@@ -132,12 +144,15 @@ class Builder(CodeBuilder):
 
     types = struct_of
 
-    def enumeration_of(self, base: Token | None, *values: Any) -> s.TypeSpec:
+    def enumeration_of(self, base: Token | None, *parts: Any) -> s.TypeSpec:
+        *values, base_after = parts
         if base and base.upper() in STRINGS and len(values) == 1:
             return self.string_of(base, values[0][0])
         if not all(isinstance(name, s.Name) for name, _ in values):
             return s.Unsupported("an enumeration value that is not a name")
-        return s.EnumerationOf(str(base or "INT"), [(name.text, value) for name, value in values])
+        return s.EnumerationOf(
+            str(base or base_after or "INT"), [(name.text, value) for name, value in values]
+        )
 
     def range(self, low: s.Expression, high: s.Expression) -> s.Range:
         return s.Range(low, high)

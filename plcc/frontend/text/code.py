@@ -29,9 +29,6 @@ class CodeBuilder(Transformer[Token, Any]):
     def joined(self, *lists: list[Any]) -> list[Any]:
         return [item for items in lists for item in items]
 
-    def text(self, token: Token) -> str:
-        return str(token)
-
     def pair(self, name: Token, value: Any) -> tuple[str, Any]:
         return str(name), value
 
@@ -78,9 +75,8 @@ class CodeBuilder(Transformer[Token, Any]):
     def statements(self, block: Block) -> s.Statements:
         return s.Statements(block)
 
-    def assignment(
-        self, target: s.Expression, sign: Token, value: s.Expression, _: Token
-    ) -> s.Assignment:
+    def assignment(self, target: s.Expression, sign: Token, *rest: Any) -> s.Assignment:
+        value = self.assignment(*rest) if len(rest) > 2 else rest[0]
         return s.Assignment(line_of(sign), target, value, "ST" if sign == ":=" else sign[0].upper())
 
     def branch(self, keyword: Token, condition: s.Expression, _: Token, body: Block) -> s.Branch:

@@ -24,6 +24,18 @@ _DIALECT = re.compile(
     r"^[ \t]*\{\s*attribute\s+'dialect'\s*:=\s*'(\w*)'\s*\}", re.IGNORECASE | re.MULTILINE
 )
 _PLAIN_LITERAL = re.compile(r"TRUE|FALSE|[0-9]+(\.[0-9]+)?|T#\w+", re.IGNORECASE)
+_FOREIGN = re.compile(
+    r"\b(METHOD|PROPERTY|INTERFACE|EXTENDS|IMPLEMENTS|UNION|THIS|SUPER|REF_TO)\b(?!\s*[:,])"
+    r"|\bVAR_(STAT|INST|CONFIG|ACCESS)\b|REF=|\^|ARRAY\s*\[\s*\*\s*\]",
+    re.IGNORECASE,
+)
+_IL = re.compile(r"\s*LDN?\s+[\w%]", re.IGNORECASE)
+_HABITS = (
+    (r"==|!=", "compare with = and <>"),
+    (r"[-+*/]=|^\s*[\w.]+\s*=[^>]", "assign with :=, as in N := N + 1"),
+    (r"\bELSEIF\b", "write ELSIF"),
+    (r"\(\*(?!.*\*\))", "close the comment with *)"),
+)
 _CLOSERS = re.compile(r"'(END_|ELS|UNTIL)|the end of", re.IGNORECASE)
 _STRUCTURE = re.compile(
     r"\b(END_)?(PROGRAM|FUNCTION|VAR|TYPE|STRUCT|CASE|CONFIG|RESOURCE|TASK|STEP|ACTION|TRANSITION)",
@@ -100,14 +112,24 @@ def _explain(failure: UnexpectedInput, text: str, parser: Lark) -> Diagnostic:
     if found == "'{'":
         cause = "inline C and compiler directives in { } cannot be run"
         return Diagnostic(Code.UNSUPPORTED, place, cause, "write that part in ST")
+    lines = text.split("\n")[max(place.line - 2, 0) : place.line]
+    if foreign := _FOREIGN.search(" ".join(line.partition("//")[0] for line in lines)):
+        cause = f"{'a pointer' if foreign[0] == '^' else foreign[0].upper()} is not supported"
+        return Diagnostic(Code.UNSUPPORTED, place, cause, "write it with standard 2nd-edition ST")
     spellings = {
         t.name: f"'{t.pattern.value}'" for t in parser.terminals if t.pattern.type == "str"
     }
     spellings |= _DESCRIPTIONS
     names = getattr(failure, "accepts", None) or getattr(failure, "allowed", None) or ()
     expected = sorted({spellings[name] for name in names if name in spellings})
-    if "';'" in expected and "a name" not in expected:
+    if "_END" not in {terminal.name for terminal in parser.terminals} and _IL.match(lines[-1]):
+        remedy = "this looks like IL, which belongs in a file that ends in .il"
+    elif habit := next((fix for typed, fix in _HABITS if re.search(typed, lines[-1], re.I)), ""):
+        remedy = habit
+    elif "';'" in expected and "a name" not in expected:
         remedy = "end the statement before it with ';'"
+    elif "'OR'" in expected and len(expected) <= 2:
+        remedy = "remove it, or put an operator before it"
     elif 0 < len(expected) <= 6:
         remedy = "write " + " or ".join(expected)
     else:
