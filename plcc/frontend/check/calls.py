@@ -24,7 +24,7 @@ from plcc.frontend.check.values import (
     untyped,
 )
 from plcc.frontend.report import problem
-from plcc.il.code import Jump, Label, Literal, Routine
+from plcc.il.code import Access, Jump, Label, Literal, Routine
 from plcc.il.types import BOOL, LINT, Scalar, Section, String, Variable, stored_as
 
 
