@@ -45,6 +45,7 @@ def test_example_spells_out_the_reference_axis():
         ("drive.supply = 8", "reaching max_velocity needs 8.83 V"),
         ("motor.counts_per_turn = 1_000_000", "would count 50000 in a tick"),
         ("motor.counts_per_turn = 400", "less than two counts"),
+        ("homing = {method = 1, back_off = 7}", "8 mm from limit2, but homing on limit 1"),
         ("homing.method = 15", "homing.method 15 is not supported"),
         ("mechanics = {load = 49, brake_torque = 0}", "the axis would fall"),
         ("gains.derivative = 1e9", "do not fit its fixed-point numbers"),

@@ -61,7 +61,7 @@ def test_circle_of_radius_10_is_round_and_slow_enough(sense, way):
     points = watch(rig, "arc", **ABOUT | whole)
     assert max(abs(math.dist(point, (40, 50, 50)) - 10) for point in points) < 1e-6
     assert sum(map(math.dist, points, points[1:])) == pytest.approx(20 * math.pi, abs=0.01)
-    assert 100 < top_speed(points) <= 142
+    assert top_speed(points) == pytest.approx(112, abs=0.5)  # turning alone would allow 141
     assert (points[100][1] - 50) * way > 0
 
 

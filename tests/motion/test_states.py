@@ -5,7 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from tests.motion.rig import ERRORS, Gantry, Rig
+from plcc.diagnostics import PlccError
+from tests.motion.rig import ERRORS, Gantry, Rig, load
+from tests.motion.test_cams import LIFT, select
 
 STATES = ("Disabled", "Standstill", "Homing", "DiscreteMotion", "ContinuousMotion")
 STATES += ("SynchronizedMotion", "Stopping", "ErrorStop")
@@ -72,6 +74,34 @@ def test_each_block_on_a_slave(block, outcome, state):
     rig.start("gear")
     rig.start(block)
     assert (rig.outcome(block), rig["Z.State"]) == (outcome, state)
+
+
+@pytest.mark.parametrize(
+    ("block", "outcome", "in_group"),
+    [
+        ("power_z", "AXIS_DISABLED", "AXIS_DISABLED"),
+        ("home_z", "AXIS_HOMING", "AXIS_HOMING"),
+        ("stop_z", "AXIS_STOPPING", "AXIS_STOPPING"),
+        ("fault", "AXIS_IN_ERROR_STOP", "AXIS_IN_ERROR_STOP"),
+        ("move_z", "Busy", "AXIS_MOVING"),
+        ("gear", "Busy", "AXIS_MOVING"),
+    ],
+)
+def test_coupling_and_group_move_in_each_state(block, outcome, in_group):
+    rig = Gantry(period_ms=10).grouped(3)
+    select(rig, LIFT)
+    rig["move_z.Position"] = 60
+    if block == "power_z":
+        rig["power_z.Enable"] = False
+    elif block == "fault":
+        rig.axes["Z"].inject("limit1_positive_cut")
+    else:
+        rig.start(block, **{"Velocity": 1} if block == "move_z" else {})
+    rig.run(0.05)
+    assert rig.finish("line_by", Distance=(1, 0, 0)) == in_group
+    for coupling in ("cam", "gear"):
+        rig.start(coupling)
+        assert rig.outcome(coupling) == outcome
 
 
 BAD_NUMBERS = (math.nan, math.inf, -math.inf, -1.0, 1e-30, 1e9)
@@ -200,3 +230,9 @@ def test_every_error_is_in_the_manual():
     assert len(ERRORS) > 30
     for number, name in ERRORS.items():
         assert not number or f"| 16#{number:04X} | `MC_{name}` |" in manual
+
+
+@pytest.mark.parametrize("declaration", ["AXIS_REF := (Homed := TRUE)", "ARRAY[1..2] OF AXIS_REF"])
+def test_axis_that_is_no_plain_global_is_refused(declaration):
+    with pytest.raises(PlccError, match="no servo loop would drive"):
+        load(f"VAR_GLOBAL X : {declaration}; END_VAR PROGRAM P ; END_PROGRAM", "")

@@ -143,6 +143,11 @@ def _room_to_stop(axis: AxisSettings, model: Model) -> Problems:
         ("limit1", "limit2", quick, "a quick stop from max_velocity", "max_velocity"),
         ("limit2", "stops", cut, f"{unpowered} from max_velocity", "max_velocity"),
     ]
+    homing = axis.homing
+    if HOMING_METHODS[homing.method].switch.startswith("limit1"):
+        past = max(homing.back_off, homing.search_velocity * axis.debounce) + axis.following_error
+        past += homing.search_velocity**2 / (2 * axis.max_acceleration)
+        gaps.append(("limit1", "limit2", past, "homing on limit 1", "homing.back_off"))
     if limits.soft_enabled:
         play = axis.following_error + axis.mechanics.backlash
         gaps.append(("soft", "limit1", play, "following error with backlash", "following_error"))
