@@ -99,7 +99,8 @@ FUNCTION CHECK_CAM_TABLE
   FOR Index := 2 TO Table.Count DO
     Width := Table.Points[Index].Master - Table.Points[Index - 1].Master;
     NOTE_ERROR(Refusal, NOT (Width > 0.0 AND Width >= Length * CAM_LEAST_PIECE
-      AND CAM_REACH(Table.Points[Index - 1], Table.Points[Index]) <= CAM_MOST_REACH), MC_BAD_CAM_TABLE);
+      AND CAM_REACH(Table.Points[Index - 1], Table.Points[Index]) <= CAM_MOST_REACH),
+      MC_BAD_CAM_TABLE);
   END_FOR;
   NOTE_ERROR(Refusal, Periodic AND ABS(Table.Points[Table.Count].Slope - Table.Points[1].Slope)
                                    > LEAST_SHARE, MC_CAM_SEAM_NOT_SMOOTH);
