@@ -10,9 +10,10 @@ the median is over twice the worst scan.
 import json
 import math
 import statistics
+import sys
 from pathlib import Path
 
-import typer
+import click
 
 from plcc import PlccError
 from plcc.runtime.inputs import read_inputs
@@ -30,7 +31,11 @@ def scan_cycles(case: Path, project: Project, engine: str) -> tuple[Plc, dict[st
     return plc, plc.stats()["scan_cycles"]
 
 
-def main(corpus: Path, board: str = "stm32f103vc", interpreted: bool = False) -> None:
+@click.command()
+@click.argument("corpus", type=click.Path(exists=True, path_type=Path))
+@click.option("--board", default="stm32f103vc")
+@click.option("--interpreted", is_flag=True)
+def main(corpus: Path, board: str, interpreted: bool) -> None:
     ratios: dict[str, float] = {}
     slowdowns, refused = [], []
     for case in sorted(path.parent for path in corpus.glob("*/inputs.csv")):
@@ -59,8 +64,8 @@ def main(corpus: Path, board: str = "stm32f103vc", interpreted: bool = False) ->
             f"interpreted over native cycles: median {statistics.median(slowdowns):.1f}", end=", "
         )
         print(f"from {min(slowdowns):.1f} to {max(slowdowns):.1f}")
-    raise typer.Exit(bool(refused) or bounded[least] < 1 or median > 2)
+    sys.exit(bool(refused) or bounded[least] < 1 or median > 2)
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    main()
