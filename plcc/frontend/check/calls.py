@@ -80,10 +80,13 @@ def call(scope: Scope, callee: Callee, arguments: list[Argument]) -> Checked:
     """Its value is meaningful only if the callee has a result."""
     declared = () if isinstance(callee, Function) else routine_of(callee).members
     control: dict[str, Checked] = {}
-    for index, (name, value, is_output) in reversed(list(enumerate(arguments))):
-        if name.upper() == ("ENO" if is_output else "EN") and name.upper() not in declared:
-            control[name.upper()] = value
-            arguments = arguments[:index] + arguments[index + 1 :]
+    given, arguments = arguments, []
+    for each in given:
+        name = each.name.upper()
+        if name == ("ENO" if each.is_output else "EN") and name not in declared:
+            control[name] = each.value
+        else:
+            arguments.append(each)
     checks: list[Checked] = []
     setup: Fragment = []
     if "ENO" in control:
@@ -95,10 +98,8 @@ def call(scope: Scope, callee: Callee, arguments: list[Argument]) -> Checked:
             checks.append(callee.succeeds(scope, values))
         result = callee.build(scope, values)
     else:
-        routine, instance = (
-            routine_of(callee),
-            callee.instance if isinstance(callee, Bound) else None,
-        )
+        routine = routine_of(callee)
+        instance = callee.instance if isinstance(callee, Bound) else None
         pins = _by_pin(routine.owner or routine, arguments)
         result = invoke(scope, routine, instance, pins)
     if not control:
@@ -182,12 +183,8 @@ def _by_pin(routine: Routine, arguments: list[Argument]) -> dict[Variable, Check
     inputs = [pin.name for pin in pins if pin.section in (Section.INPUT, Section.IN_OUT)]
     outputs = [pin.name for pin in pins if pin.section is Section.OUTPUT]
     inputs.sort(key=lambda name: name.upper() == "EN" and routine.is_controlled)  # only by name
-    if (
-        0
-        < sum(not each.name for each in arguments)
-        == len(arguments)
-        < len(inputs) - routine.is_controlled
-    ):
+    by_position = bool(arguments) and not any(each.name for each in arguments)
+    if by_position and len(arguments) < len(inputs) - routine.is_controlled:
         cause = f"{routine.name} takes {len(inputs)} inputs, not {len(arguments)}"
         raise problem(Code.ARGUMENTS, cause, f"give it {', '.join(inputs)}, or name those given")
     given = _match(routine.name, inputs, outputs, arguments)

@@ -64,9 +64,8 @@ class Scope:
 
     def _declare_control(self) -> None:
         """EN and ENO need no declaring."""
-        if not self.variables.declared.keys() & {"EN", "ENO"} and self.dialect(
-            "DECLARED_EN_CONTROLS"
-        ):
+        has_own = self.variables.declared.keys() & {"EN", "ENO"}
+        if not has_own and self.dialect("DECLARED_EN_CONTROLS"):
             for name, section in (("EN", Section.INPUT), ("ENO", Section.OUTPUT)):
                 pin = Declaration(self.report.place.line, name, "BOOL", TRUE, section=section)
                 self.variables.add(self.report.place, pin)
@@ -169,16 +168,8 @@ class Scope:
         assert isinstance(target, Value)
         if operator in ("S", "R"):
             coerce(target, BOOL)
-            if variable.subscripts:  # the index need be in range only while there is power
-                power, skip = of(self.temporary(BOOL)), self.label()
-                stored = self.assign(target, truth(operator == "S"))
-                return [
-                    *self.assign(power, value),
-                    Jump("JMPCN", skip),
-                    *stored,
-                    Label(skip),
-                    *power.load(),
-                ]
+            if variable.subscripts:
+                return self._latch_element(target, value, truth(operator == "S"))
         value = self.fitted(value, variable.type)
         if target.code:  # working out an index would overwrite the current result
             code: Fragment = []
@@ -191,6 +182,12 @@ class Scope:
         code = value.load()
         code.append(Operation(operator, value.type, variable))
         return code
+
+    def _latch_element(self, target: Value, value: Checked, level: Value) -> Fragment:
+        """Its index need be in range only while there is power."""
+        power, skip = of(self.temporary(BOOL)), self.label()
+        code = [*self.assign(power, value), Jump("JMPCN", skip), *self.assign(target, level)]
+        return [*code, Label(skip), *power.load()]
 
 
 def _check_length(value: Checked, type: String) -> None:

@@ -31,34 +31,34 @@ class Conditions:
 
     def add_diagram(self, elements: list[Element]) -> None:
         """OpenPLC runs the blocks among the actions, so a condition sees them one scan later."""
-        blocks = [each for each in elements if each.shape is Shape.BLOCK]
-        if self.pou.is_codesys or not blocks:
-            return self.add_code(elements[0].line, Diagram(elements)) if elements else None
+        blocks = {each.id: each for each in elements if each.shape is Shape.BLOCK}
+        if blocks and not self.pou.is_codesys:
+            elements, late = self._split(elements, blocks)
+            self.add_code(late[0].line, Diagram(late), self.with_actions)
+        if elements:
+            self.add_code(elements[0].line, Diagram(elements))
+
+    def _split(
+        self, elements: list[Element], blocks: dict[str, Element]
+    ) -> tuple[list[Element], list[Element]]:
+        """The conditions, and the blocks with their sources. Variables stand for wires between."""
         by_id = {each.id: each for each in elements}
-        stores = [
-            each for each in elements if each.shape in (Shape.COIL, Shape.VARIABLE) and each.inputs
-        ]
         own = {each.name.upper() for each in self.pou.variables}
+        stores = [e for e in elements if e.shape in (Shape.COIL, Shape.VARIABLE) and e.inputs]
         results = [each for each in stores if each.text.upper() in own]
-        early = [
-            each for each in _upstream(results, by_id, past_blocks=False) if each not in blocks
-        ]
-        late = _upstream(blocks + [each for each in stores if each not in results], by_id)
-        ends: dict[Link, Link] = {}  # from a block's output to the variable that stands for it
-        for link in (link for each in early for pin in each.inputs for link in pin.links):
-            if (block := by_id.get(link.element)) in blocks and block and link not in ends:
+        others = [each for each in stores if each.text.upper() not in own]
+        early = [e for e in _upstream(results, by_id, past_blocks=False) if e.id not in blocks]
+        late = _upstream([*blocks.values(), *others], by_id)
+        links = dict.fromkeys(link for each in early for pin in each.inputs for link in pin.links)
+        ends: dict[Link, Link] = {}
+        for link in links:
+            if block := blocks.get(link.element):
                 name = self.variable(block.line).text
-                coil = Element(
-                    name, Shape.COIL, name, [Pin(links=[link])], [Pin()], line=block.line
-                )
-                late.append(replace(coil, x=block.x, y=block.y))
+                coil = Element(name, Shape.COIL, name, [Pin(links=[link])], [Pin()])
+                late.append(replace(coil, x=block.x, y=block.y, line=block.line))
+                early.append(Element(name, Shape.VARIABLE, name, [], [Pin()]))
                 ends[link] = Link(name)
-        early = [_rewired(each, ends) for each in early]
-        early += (
-            Element(end.element, Shape.VARIABLE, end.element, [], [Pin()]) for end in ends.values()
-        )
-        self.add_code(elements[0].line, Diagram(early))
-        return self.add_code(elements[0].line, Diagram(late), self.with_actions)
+        return [_rewired(each, ends) for each in early], late
 
 
 def _upstream(

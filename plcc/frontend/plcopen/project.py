@@ -18,6 +18,8 @@ from plcc.frontend.plcopen.pous import read_pou
 from plcc.frontend.plcopen.xml import Node
 from plcc.frontend.report import Report
 
+_PARTS = ("dataType", "pou", "globalVars", "task", "pouInstance", "configVars")
+
 
 def read_project(data: bytes, file: str, report: Report) -> s.Source:
     root = xml.parse_xml(data, file)
@@ -27,9 +29,7 @@ def read_project(data: bytes, file: str, report: Report) -> s.Source:
     is_codesys = _is_codesys(root)
     recorded = xml.text(xml.child(root, "addData", "data", "plccDialect")).strip()
     source = s.Source(file, recorded or ("codesys" if is_codesys else "openplc"))
-    for node in root.iter(
-        "{*}dataType", "{*}pou", "{*}globalVars", "{*}task", "{*}pouInstance", "{*}configVars"
-    ):
+    for node in root.iter(*("{*}" + kind for kind in _PARTS)):
         kind, parent = xml.tag(node), node.getparent()
         holder = "" if parent is None else xml.tag(parent)
         with report.at(Place(file, xml.line(node), node.get("name", "") if kind == "pou" else "")):
@@ -48,9 +48,8 @@ def read_project(data: bytes, file: str, report: Report) -> s.Source:
                 source.instances.append(_instance(node, ""))
             elif kind == "configVars" and xml.child(node, "configVariable") is not None:
                 raise xml.unsupported(node, "VAR_CONFIG")
-    running = [
-        c for c in root.iter("{*}configuration") if next(c.iter("{*}pouInstance"), None) is not None
-    ]
+    configurations = root.iter("{*}configuration")
+    running = [each for each in configurations if each.find(".//{*}pouInstance") is not None]
     with report.at(Place(file)):
         if running[1:]:
             raise xml.unsupported(running[1], "a second configuration, which is another PLC,")
@@ -59,12 +58,10 @@ def read_project(data: bytes, file: str, report: Report) -> s.Source:
 
 
 def _is_codesys(root: Node) -> bool:
-    products = (
-        header.get("productName", "").upper() for header in xml.children(root, "fileHeader")
-    )
-    vendors = (data.get("name", "") for data in root.iter("{*}data"))
-    return any("CODESYS" in name or "TWINCAT" in name for name in products) or any(
-        "3s-software.com" in name for name in vendors
+    product = "".join(each.get("productName", "") for each in xml.children(root, "fileHeader"))
+    vendors = "".join(data.get("name", "") for data in root.iter("{*}data"))
+    return any(
+        name in (product + vendors).upper() for name in ("CODESYS", "TWINCAT", "3S-SOFTWARE")
     )
 
 
