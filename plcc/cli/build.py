@@ -86,4 +86,6 @@ def _link_and_check(project: Project, interpreted: bool) -> Budget:
     budget = Budget(program, machine, link(program, machine, interpreted))
     if refusals := list(budget.refusals()):
         raise PlccError(*refusals)
+    for warning in budget.warnings():
+        print(warning, file=sys.stderr)
     return budget

@@ -17,6 +17,9 @@ from plcc.timing.origins import Origins
 from simulator.thumb import max_exception_cycles
 
 MHZ_PER_WAIT_STATE = 24  # as in clock.c. Cycles were checked against silicon with none.
+# Above the most that benchmarks/motion.py has seen: to plan for one axis, and to serve three.
+PLANNING_CYCLES = 200_000
+COUPLED_TICK_CYCLES = 18_000
 WAKE_CYCLES = 120  # more than scan_forever takes from its sleep to a scan, and back
 
 
@@ -80,8 +83,31 @@ class Budget:
     def show(self, cycles: float) -> str:
         return f"{cycles:,.0f} cycles ({cycles / self.mhz:,.1f} us)"
 
+    def warnings(self) -> Iterator[Diagnostic]:
+        """What motion may need, where no bound can tell. The firmware stops a PLC that overruns."""
+        doubts = []
+        if self._tick_is_in_doubt:
+            doubts.append("the servo tick's bound, which is loose for coupled axes, is over 1 ms")
+        planning = PLANNING_CYCLES * len(self.program.axes)
+        if self._uses("MOVE_PLAN") and planning > self._ticks_allowed * self.tick_period:
+            milliseconds = math.ceil(planning / self.mhz / 1000)
+            doubts.append(f"a scan that plans a move for each axis can take {milliseconds} ms")
+        remedy = "test it on the arm engine; if it overruns, use a longer interval or fewer axes"
+        return (Diagnostic(Code.TOO_SLOW, Place(), doubt, remedy, "warning") for doubt in doubts)
+
+    def _uses(self, *routines: str) -> bool:
+        return any(each.in_library and each.name in routines for each in self.program.sections)
+
+    @property
+    def _tick_is_in_doubt(self) -> bool:
+        """The bound takes every axis to be in every group, and a slave of every other, at once."""
+        coupled = self._uses("GROUPS_SERVO", "SLAVES_SERVO")
+        return coupled and COUPLED_TICK_CYCLES <= self.tick_period <= self.tick
+
     def refusals(self) -> Iterator[Diagnostic]:
         """A bound that does not fit. Code that has none is left to the firmware's own check."""
+        if self._tick_is_in_doubt:
+            return
         board = self.machine.board
         on = f"on {board.name} at {self.mhz} MHz{' (estimated)' * self.estimated}"
         allowed = self._ticks_allowed * self.tick_period

@@ -3,8 +3,9 @@
 import pytest
 
 from plcc.diagnostics import PlccError
+from plcc.timing.budget import Budget
 from tests.motion.budget import STAGES, Stopwatch, homed_three, replan_together
-from tests.motion.rig import FULL, NO_SOFT_LIMITS, Gantry, Rig
+from tests.motion.rig import FULL, NO_SOFT_LIMITS, Bench, Gantry, Rig, three_axes
 from tests.motion.test_cams import LIFT, select
 from tests.motion.test_groups import ABOUT
 
@@ -134,3 +135,13 @@ def test_only_the_blocks_in_use_are_compiled_even_for_the_tick():
     optional = {"GEAR", "CAM", "SLAVES", "GROUP", "SHAPE", "ARC"}
     assert optional <= families(Gantry(period_ms=10).plc)
     assert not (optional | {"PROBE"}) & families(homed_three("fast"))
+
+
+@pytest.mark.parametrize(
+    ("period_ms", "doubts"), [(10, ["servo tick"]), (1, ["servo tick", "plans"])]
+)
+def test_three_coupled_axes_build_with_a_warning_for_what_no_bound_can_tell(period_ms, doubts):
+    plc = Bench("gantry.st", three_axes("", "", ""), "arm", period_ms).plc
+    budget = Budget(plc.program, plc.machine, plc.arm.firmware)
+    assert not list(budget.refusals())
+    assert all(said in each.cause for said, each in zip(doubts, budget.warnings(), strict=True))
