@@ -159,12 +159,24 @@ class Scope:
         if target.operand.read_only:
             cause = f"cannot write to {target.operand.text}: {target.operand.read_only}"
             raise problem(Code.READ_ONLY, cause, "write to another variable")
+        if target.operand.type is not target.operand.root.type:  # a whole axis goes to its blocks
+            self._refuse_axis(target.operand)
         self.memory.writes_inputs |= target.operand.root.area is Area.INPUT
         return target.operand
+
+    def _refuse_axis(self, target: Access) -> None:
+        """A program that set `X.Homed` could move at full speed with no soft limits."""
+        reference = self.names.library.types.checked.get("AXIS_REF")
+        if reference and target.root.type is reference.type and not self.routine.in_library:
+            cause = f"cannot write to {target.text}: only the motion blocks change an axis"
+            remedy = "call a block such as MC_Home, MC_SetPosition or MC_Reset"
+            raise problem(Code.READ_ONLY, cause, remedy)
 
     def assign(self, target: Checked, value: Checked, operator: str = "ST") -> Fragment:
         """Code that stores `value`, and leaves it as the current result."""
         variable = self.writable(target)
+        if not (isinstance(value, Value) and value.operand == variable):  # as a drawn in-out does
+            self._refuse_axis(variable)
         assert isinstance(target, Value)
         if operator in ("S", "R"):
             coerce(target, BOOL)
