@@ -35,6 +35,7 @@ def test_example_spells_out_the_reference_axis():
         ("limits.limit2 = [-12, 310]", "limit1 is 6 mm from limit2, but a quick stop .* 6.5 mm"),
         ("limits.soft = [0, 303.9]", "soft is 0.1 mm from limit1"),
         ("limits.soft = [0, 305]", "limits.soft does not lie inside limits.limit1"),
+        ("limits.soft = [-999, 999]", "to go without soft limits, write soft_enabled = false"),
         ("limits.soft = [300, 0]", "give the negative end first"),
         ("max_velocity = nan", "axis.X.max_velocity: expected a number >="),
         ("max_velocity = inf", "axis.X.max_velocity: expected a number <="),
@@ -70,6 +71,17 @@ def test_setting_that_describes_the_machine_has_no_default(key):
     lines = [line for line in EXAMPLE.read_text().splitlines() if not line.startswith(f"{key} ")]
     with pytest.raises(PlccError, match=rf"\[axis.X\S*\] lacks {key}\n(?s:.*)preset = "):
         parse_machine("\n".join(lines), "machine.toml")
+
+
+def test_soft_limits_that_are_off_need_no_positions():
+    table = tomllib.loads(EXAMPLE.read_text())["axis"]["X"]
+    del table["limits"]["soft"]
+    with pytest.raises(PlccError, match=r"\[axis.X.limits\] lacks soft"):
+        read_settings("X", table, Place())
+    table["limits"]["soft_enabled"] = False
+    settings = read_settings("X", table, Place())
+    check_settings("X", settings, 72_000_000, Place())
+    assert not config_values("X", settings, 72_000_000, Place())["Config.SoftLimits"]
 
 
 def test_axis_must_have_limits_or_say_that_it_is_endless():

@@ -41,6 +41,8 @@ def _order(axis: AxisSettings) -> Problems:
     for (outer, outside), (inner, inside) in pairwise(ranges.items()):
         if not (outside[0] < inside[0] and inside[1] < outside[1]):
             remedy = "from the middle outwards, the order is soft, limit1, limit2, stops"
+            if inner == "limits.soft":
+                remedy += "; to go without soft limits, write soft_enabled = false"
             yield f"{inner} does not lie inside {outer}", remedy
     if not limits.stops[0] <= axis.start <= limits.stops[1]:
         cause = f"simulation.start ({axis.start:g}) is beyond a mechanical stop"

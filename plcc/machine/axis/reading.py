@@ -4,7 +4,7 @@ import tomllib
 from pathlib import Path
 
 from plcc.diagnostics import Code, Place, error, suggest
-from plcc.machine.axis.settings import AxisSettings
+from plcc.machine.axis.settings import NO_LIMITS, AxisSettings
 from plcc.machine.tables import Table, convert
 
 PRESETS = Path(__file__).with_name("presets.toml")
@@ -23,6 +23,8 @@ def read_settings(name: str, table: Table, place: Place) -> AxisSettings:
         table = _over(table, preset)
     elif table.get("endless") is not True:
         table = {"limits": {}} | table
+        if isinstance(limits := table["limits"], dict) and limits.get("soft_enabled") is False:
+            table["limits"] = {"soft": NO_LIMITS.soft} | limits
     axis = convert(
         table, AxisSettings, section, place, ("pins", "preset"), NO_DEFAULTS.format(name)
     )
