@@ -102,6 +102,7 @@ def test_simultaneous_branches_start_together_and_wait_for_each_other(engine):
     ("chart", "code"),
     [
         ("STEP A: END_STEP", "CHART"),
+        ("INITIAL_STEP Lamp: END_STEP", "DUPLICATE"),
         ("INITIAL_STEP A: Lamp(X); END_STEP", "CHART"),
         ("INITIAL_STEP A: Lamp(D); END_STEP", "CHART"),
         ("INITIAL_STEP A: Lmap(N); END_STEP", "UNKNOWN_NAME"),

@@ -13,7 +13,7 @@ from plcc.frontend.check.expressions import check, find_action, member, referenc
 from plcc.frontend.check.operators import binary, plain, unary
 from plcc.frontend.check.scope import Scope
 from plcc.frontend.check.values import Checked, Value, coerce, of, truth
-from plcc.frontend.report import problem
+from plcc.frontend.report import already_reported, problem
 from plcc.il.code import Access, Jump, Label, Mark, Routine
 from plcc.il.types import BOOL
 
@@ -68,6 +68,11 @@ class _Compiler:
         self.associations: list[tuple[Value, s.Association, _Action]] = []
 
     def run(self) -> None:
+        step_type = self.scope.names.library.data_type("SFC_STEP").type
+        if any(step.type is not step_type for step in self.steps.values()):
+            if self.scope.report.errors:  # a step has a variable's name
+                raise already_reported()
+            raise problem(Code.DUPLICATE, "the type SFC_STEP is needed for steps", "rename yours")
         self.find_actions()
         done = self.scope.label()
         self.obey_flags(done)
