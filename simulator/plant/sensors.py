@@ -101,4 +101,5 @@ def read_switches(axis: Record) -> None:
     low, high = _level(axis, LIMIT2_NEGATIVE), _level(axis, LIMIT2_POSITIVE)
     swapped = has(axis, Fault.LIMIT2_SWAPPED)
     axis.limit2_negative, axis.limit2_positive = (high, low) if swapped else (low, high)
-    axis.alarm = axis.overloaded or has(axis, Fault.DRIVE_ALARM)
+    # A dead drive cannot hold its alarm line low.
+    axis.alarm = axis.overloaded or has(axis, Fault.DRIVE_ALARM) or has(axis, Fault.SUPPLY_LOSS)

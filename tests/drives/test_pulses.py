@@ -128,6 +128,14 @@ def test_without_an_encoder_a_jam_is_found_by_the_drives_alarm(engine):
     assert rig.finish("reset") == "Done"
 
 
+@ENGINES
+def test_without_an_encoder_a_lost_supply_is_found_by_the_drives_alarm(engine):
+    rig = cruising(step_bench(engine=engine, encoder=False))
+    rig.x.inject("supply_loss")
+    rig.run(0.2)
+    assert (rig.fault, rig["X.Homed"]) == ("DRIVE_ALARM", False)
+
+
 @WITH_AND_WITHOUT
 def test_only_an_axis_with_an_encoder_stays_homed_without_power(encoder):
     rig = step_bench(encoder=encoder).homed()
