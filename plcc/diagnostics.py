@@ -43,6 +43,7 @@ class Code(Enum):
     UNWIRED_INPUT = auto()
     DOUBLE_COIL = auto()
     CALLED_TWICE = auto()
+    SKIPPED_BLOCK = auto()
     CHART = auto()
     # The machine and the board
     MACHINE = auto()
