@@ -84,7 +84,9 @@ def run(
     for name in plc.program.axes:
         axis = plc.axis(name)
         crash = f", after hitting a stop at {axis.impact_speed:.0f} mm/s" * axis.touched_stop
-        print(f"  axis {name} is at {axis.position:.3f} mm{crash}")
+        error_id = plc[f"{name}.ErrorID"]
+        stopped = f", in ErrorStop with ErrorID 16#{error_id:04X}" if error_id else ""
+        print(f"  axis {name} is at {axis.position:.3f} mm{stopped}{crash}")
 
 
 def scans_to_run(plc: Plc, scans: int | None, duration: str | None, changes: Changes) -> int:

@@ -109,3 +109,9 @@ def test_a_vcd_trace_and_cycle_counts_are_written(delay, tmp_path):
     assert times == [0, 30_000, 40_000, 50_000]
     stats = json.loads((tmp_path / "s.json").read_text())
     assert 0 < stats["scan_instructions"]["mean"] < stats["scan_cycles"]["mean"]
+
+
+def test_run_says_that_an_axis_ended_in_a_fault(tmp_path):
+    (inputs := tmp_path / "jog.csv").write_text("scan,%IX0.1\n10,1\n")
+    done = plcc("run", ROOT / "examples/homing/ladder.xml", "--inputs", inputs, "--for", "5s")
+    assert "mm, in ErrorStop with ErrorID 16#0312" in done.stdout
