@@ -23,6 +23,22 @@ def test_additive_counts_from_the_target_and_relative_from_the_take_over(block):
     assert rig.outcome("move") == "CommandAborted"
 
 
+def test_axis_with_ends_ignores_an_absolute_moves_direction():
+    rig = Rig().homed(at=50)
+    assert rig.finish("move", Position=20, Direction="mcPositiveDirection") == "Done"
+    assert rig.x.position == pytest.approx(20, abs=0.03)
+
+
+def test_lower_acceleration_factor_overshoots_and_comes_back():
+    rig = Rig().homed(at=0)
+    rig.start("move", Position=100)
+    rig.until(lambda: rig.x.position > 50)
+    rig.start("factors", "Enable", AccFactor=0.1)
+    rig.until(lambda: rig["move.Done"])
+    assert max(sample.position for sample in rig.samples) > 150
+    assert rig.x.position == pytest.approx(100, abs=0.03)
+
+
 def test_additive_counts_from_the_set_position_in_continuous_motion():
     rig = Rig().homed()
     rig.start("run", Velocity=50)

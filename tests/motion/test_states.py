@@ -132,7 +132,6 @@ REFUSALS = [
     ("shift", {"ExecutionMode": "mcDelayed"}, "UNSUPPORTED_EXECUTION_MODE"),
     ("move", {"Position": 300.001}, "SOFT_LIMIT_POSITIVE"),
     ("move", {"Position": -0.001}, "SOFT_LIMIT_NEGATIVE"),
-    ("move", {"Position": 9, "Direction": "mcPositiveDirection"}, "UNSUPPORTED_DIRECTION"),
     ("move", {"BufferMode": "mcBlendingLow"}, "UNSUPPORTED_BUFFER_MODE"),
 ]
 

@@ -59,8 +59,6 @@ FUNCTION MOVE_INPUT_REFUSAL : WORD
   VAR Refusal : WORD; Speed : LREAL; END_VAR
   CASE Aim OF
     AimAbsolute:
-      NOTE_ERROR(Refusal, Held.Direction <> mcShortestWay AND Config.Modulo = 0.0,
-                 MC_UNSUPPORTED_DIRECTION);
       CHECK_POSITION(Refusal, Config, Held.Value);
       CHECK_RATES(Refusal, Config, Held.Rates);
     AimRelative, AimAdditive:
