@@ -29,13 +29,13 @@ def test_axis_with_ends_ignores_an_absolute_moves_direction():
     assert rig.x.position == pytest.approx(20, abs=0.03)
 
 
-def test_lower_acceleration_factor_overshoots_and_comes_back():
+def test_lower_acceleration_factor_does_not_carry_a_move_past_its_target():
     rig = Rig().homed(at=0)
     rig.start("move", Position=100)
     rig.until(lambda: rig.x.position > 50)
     rig.start("factors", "Enable", AccFactor=0.1)
     rig.until(lambda: rig["move.Done"])
-    assert max(sample.position for sample in rig.samples) > 150
+    assert max(sample.position for sample in rig.samples) <= 100.001
     assert rig.x.position == pytest.approx(100, abs=0.03)
 
 

@@ -7,6 +7,7 @@ TYPE
     Rates : MOVE_RATES;  // Velocity has a sign in AtVelocity and Jogging
     Target : LINT;
     Cruise : LINT;       // the set velocity at which AtVelocity has Reached
+    Braking, Jerk : LREAL;  // the greatest override factors that it has had
     Kind : MOVE_KIND;
     Unplanned : BOOL;
   END_STRUCT;
@@ -22,6 +23,8 @@ FUNCTION MOVE_BEGIN
   Command.Move.Kind := Kind;
   Command.Move.Target := Target;
   Command.Move.Rates := Rates;
+  Command.Move.Braking := 0.0;
+  Command.Move.Jerk := 0.0;
   Command.Move.Unplanned := TRUE;
 END_FUNCTION
 
@@ -45,8 +48,11 @@ FUNCTION MOVE_PROFILE
     Held := Axis.Override.Velocity = 0.0;
     Rates.Velocity := Rates.Velocity * Axis.Override.Velocity;
     Rates.Acceleration := Rates.Acceleration * Axis.Override.Acceleration;
-    Rates.Deceleration := Rates.Deceleration * Axis.Override.Acceleration;
-    Rates.Jerk := Rates.Jerk * Axis.Override.Jerk;
+    // Softer braking would carry a move past the target that it was planned to stop at.
+    Move.Braking := MAX(Axis.Override.Acceleration, SEL(Move.Kind = ToTarget, 0.0, Move.Braking));
+    Move.Jerk := MAX(Axis.Override.Jerk, SEL(Move.Kind = ToTarget, 0.0, Move.Jerk));
+    Rates.Deceleration := Rates.Deceleration * Move.Braking;
+    Rates.Jerk := Rates.Jerk * Move.Jerk;
   END_IF;
   Dynamics := DYNAMICS_OF(Axis, Rates);
   Move.Cruise := TRUNC(SEL(Held, Rates.Velocity, Move.Rates.Velocity)
