@@ -1,17 +1,13 @@
-"""Homing, limits and coupled motion on the chip: the host's set points, within the chip's means."""
+"""Several axes and coupled motion on the chip: the host's set points, within the chip's means."""
 
 import pytest
 
 from plcc.diagnostics import PlccError
 from plcc.timing.budget import Budget
 from tests.motion.budget import STAGES, Stopwatch, homed_three, replan_together
-from tests.motion.rig import FULL, NO_SOFT_LIMITS, Bench, Gantry, Rig, three_axes
+from tests.motion.rig import FULL, Bench, Gantry, three_axes
 from tests.motion.test_cams import LIFT, select
 from tests.motion.test_groups import ABOUT
-
-
-def alike(story):
-    assert story("arm") == story("fast")
 
 
 def set_points(plc):
@@ -64,68 +60,7 @@ def test_gears_cams_and_arcs_match_the_host():
         assert rig["cam.InSync"] and rig["gear_y.InGear"]
         return grouped, rig.traces
 
-    alike(story)
-
-
-@pytest.mark.parametrize(
-    ("settings", "start", "fault", "outcome"),
-    [
-        ("", 290, "", "Done"),
-        ("", -6, "", "Done"),
-        ("homing.method = 1", 10, "", "Done"),
-        ("homing.method = 18", 306, "", "Done"),
-        ("homing.method = 4\nsimulation.home_cam = [40, 330]", 70, "", "Done"),
-        ("homing.method = 24\nsimulation.bounce = 0.005", 50, "", "Done"),
-        ("homing.method = 24\nsimulation.hysteresis = 6", 50, "", "Done"),
-        ("homing.method = 33", 20, "", "Done"),
-        ("", 290, "home_cut", "HOME_SWITCH_NOT_FOUND"),
-        ("", 100, "home_bridged", "HOME_SWITCH_STUCK"),
-        ("", 45, "index_missing", "HOME_INDEX_NOT_FOUND"),
-    ],
-)
-def test_homing_matches_the_host(settings, start, fault, outcome):
-    def story(engine):
-        rig = Rig(settings, start, engine, period_ms=10)
-        if fault:
-            rig.x.inject(fault)
-        rig.run(0.02)
-        rig.start("home")
-        rig.until(lambda: not rig["home.Busy"])
-        assert rig.outcome("home") == outcome
-        return rig.samples, rig.x.position
-
-    alike(story)
-
-
-@pytest.mark.parametrize(
-    ("settings", "fault", "outcome"),
-    [
-        ("", "", "SOFT_LIMIT_NEGATIVE"),
-        (NO_SOFT_LIMITS, "", "LIMIT1_NEGATIVE"),
-        (NO_SOFT_LIMITS, "limit1_negative_bridged", "LIMIT2_NEGATIVE"),
-    ],
-)
-def test_each_limit_and_the_way_back_match_the_host(settings, fault, outcome):
-    def story(engine):
-        rig = Rig(settings, engine=engine, period_ms=10).homed()
-        if fault:
-            rig.x.inject(fault)
-        rig.start("jog", "JogBackward")
-        rig.run(0.6)
-        assert rig.outcome("jog") == outcome
-        rig.release("jog", "JogBackward")
-        rig.x.hold_release()
-        rig.start("reset")
-        rig.run(0.3)
-        rig.start("jog", "JogBackward")
-        assert rig.outcome("jog") == outcome
-        rig.release("jog", "JogBackward")
-        rig.start("jog", "JogForward")
-        rig.until(lambda: rig.x.position > 1)
-        assert not rig["X.Fault"]
-        return rig.samples, rig.x.position
-
-    alike(story)
+    assert story("arm") == story("fast")
 
 
 def test_only_the_blocks_in_use_are_compiled_even_for_the_tick():

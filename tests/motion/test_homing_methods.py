@@ -3,6 +3,7 @@
 import pytest
 
 from tests.motion.rig import PINS, REFERENCE, Gantry, Rig, load
+from tests.motion.twins import on_both_engines
 
 INDEXES = {1: -2, 2: 302, 3: 38, 4: 42, 5: 62, 6: 58}
 INDEXES |= {7: 38, 8: 42, 9: 58, 10: 62, 11: 62, 12: 58, 13: 42, 14: 38}
@@ -23,6 +24,7 @@ def home_error(rig, position=38):
     return rig["X.Position"] - rig.x.screw_position
 
 
+@on_both_engines
 def test_method_7_takes_the_same_index_from_the_very_edges():
     for start in (-4.0, 39.96, 40.0, 60.0, 60.04, 304.0):
         assert abs(home_error(Rig(start=start, period_ms=10))) <= 0.001, start
@@ -33,6 +35,12 @@ def test_each_method_finds_its_own_index_or_edge_from_every_start(method, home):
     for start in STARTS:
         error = home_error(by_method(method, start), home)
         assert abs(error) <= (0.001 if method in INDEXES else 0.006), start
+
+
+@pytest.mark.parametrize(("method", "home"), (INDEXES | EDGES).items())
+@on_both_engines
+def test_each_method_homes_from_the_cam(method, home):
+    assert abs(home_error(by_method(method, 50), home)) <= (0.001 if method in INDEXES else 0.006)
 
 
 @pytest.mark.parametrize(("method", "way"), [(33, -1), (34, 1)])
@@ -59,6 +67,7 @@ def test_present_position_is_home_without_motion(method):
         (33, -3, "index_missing", "HOME_INDEX_NOT_FOUND"),
     ],
 )
+@on_both_engines
 def test_limit_that_a_method_does_not_expect_is_an_error(method, start, fault, expected):
     rig = by_method(method, start)
     rig.x.inject(fault)
@@ -68,6 +77,7 @@ def test_limit_that_a_method_does_not_expect_is_an_error(method, start, fault, e
 
 
 @pytest.mark.parametrize("start", [50, -6, 306])
+@on_both_engines
 def test_homing_twice_from_a_switch_never_goes_further_into_a_limit(start):
     rig = Rig(start=start, period_ms=10)
     for _ in range(2):
@@ -79,6 +89,7 @@ def test_homing_twice_from_a_switch_never_goes_further_into_a_limit(start):
         assert rig["X.Position"] == pytest.approx(rig.x.screw_position, abs=0.001)
 
 
+@on_both_engines
 def test_second_axis_may_start_homing_in_any_phase_of_the_first():
     for scans in range(0, 130, 10):
         rig = Gantry(at=(45, 30, 50), period_ms=10)
@@ -92,17 +103,19 @@ def test_second_axis_may_start_homing_in_any_phase_of_the_first():
             )
 
 
+@on_both_engines
 def test_search_turns_at_limit_1_without_a_fault():
     rig = Rig(start=200, period_ms=2)
     rig.start("home")
     rig.until(lambda: rig.x.velocity < -10)
     assert 304 < rig.x.position < 305
-    rig.plc.run_until(lambda: not rig["home.Busy"], timeout=10)
+    rig.until(lambda: not rig["home.Busy"])
     assert rig.outcome("home") == "Done"
     assert rig["X.IndexDistance"] == pytest.approx(1.94, abs=0.01)
 
 
 @pytest.mark.parametrize(("start", "away"), [(-6, 1), (306, -1)])
+@on_both_engines
 def test_first_motion_is_away_from_a_limit(start, away):
     rig = Rig(start=start)
     rig.start("home")
@@ -111,6 +124,7 @@ def test_first_motion_is_away_from_a_limit(start, away):
     assert (rig.x.position - start) * away > 10
 
 
+@on_both_engines
 def test_index_next_to_the_edge_is_always_refused():
     rig = Rig("simulation = {index = 39.92, scatter = 0.03}", period_ms=10)
     for _ in range(100):
@@ -120,6 +134,7 @@ def test_index_next_to_the_edge_is_always_refused():
 
 
 @pytest.mark.parametrize("switch", ["bounce = 0.005", "hysteresis = 6"])
+@on_both_engines
 def test_poor_switch_does_not_shift_home(switch):
     rig = Rig(f"homing.method = 24\nsimulation.{switch}", period_ms=10)
     errors = [home_error(rig, 40) for _ in range(100)]
@@ -134,6 +149,7 @@ def test_poor_switch_does_not_shift_home(switch):
         ("index_missing", "HOME_INDEX_NOT_FOUND", (39.95 - 1.25 * 4, 39.95 - 4)),
     ],
 )
+@on_both_engines
 def test_broken_sensor_has_its_own_error_within_its_bound(fault, expected, rests_between):
     rig = Rig(start=100)
     rig.x.inject(fault)
@@ -151,6 +167,7 @@ def test_broken_sensor_has_its_own_error_within_its_bound(fault, expected, rests
         (35, lambda x: x.position > 41, "home_bridged", "HOME_EDGE_NOT_FOUND"),
     ],
 )
+@on_both_engines
 def test_switch_that_fails_midway_is_reported(start, when, fault, expected):
     rig = Rig(start=start)
     rig.start("home")
@@ -160,10 +177,12 @@ def test_switch_that_fails_midway_is_reported(start, when, fault, expected):
     assert rig.outcome("home") == expected
 
 
+@on_both_engines
 def test_slow_phase_times_out():
     assert Rig("homing.timeout = 1", start=100).finish("home") == "HOME_TIMEOUT"
 
 
+@on_both_engines
 def test_stop_at_any_moment_aborts_homing_for_good():
     for scans in range(1, 110, 3):
         rig = Rig(start=42, period_ms=10).homed(at=42)

@@ -3,6 +3,9 @@
 import pytest
 
 from tests.motion.rig import NO_SOFT_LIMITS, Rig
+from tests.motion.twins import on_both_engines
+
+pytestmark = on_both_engines
 
 BOTH_ENDS = pytest.mark.parametrize(
     ("button", "back", "end", "beyond"),
@@ -140,7 +143,9 @@ def test_unhomed_axis_jogs_slowly_and_a_cut_wire_stops_it():
     rig.run(0.3)
     assert max(sample.velocity for sample in rig.samples) == pytest.approx(50)
     rig.x.inject("limit1_negative_cut")
-    assert rig.until(lambda: rig.set_point.velocity < 49) <= 0.005
+    rig.run(0.01)
+    braked_for = (50 - rig.set_point.velocity) / rig["X.Config.MaxStopDeceleration"]
+    assert braked_for >= 0.005  # so it began within 5 ms
     assert rig.fault == "LIMIT1_NEGATIVE"
 
 

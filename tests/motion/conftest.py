@@ -1,0 +1,1 @@
+from tests.motion.twins import both_engines  # noqa: F401
