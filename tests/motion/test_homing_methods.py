@@ -43,6 +43,34 @@ def test_each_method_homes_from_the_cam(method, home):
     assert abs(home_error(by_method(method, 50), home)) <= (0.001 if method in INDEXES else 0.006)
 
 
+@pytest.mark.parametrize(
+    ("settings", "start", "fault", "outcome"),
+    [
+        ("", 290, "", "Done"),
+        ("", -6, "", "Done"),
+        ("homing.method = 1", 10, "", "Done"),
+        ("homing.method = 18", 306, "", "Done"),
+        ("homing.method = 4\nsimulation.home_cam = [40, 330]", 70, "", "Done"),
+        ("homing.method = 24\nsimulation.bounce = 0.005", 50, "", "Done"),
+        ("homing.method = 24\nsimulation.hysteresis = 6", 50, "", "Done"),
+        *((f"homing.method = {method}", 20, "", "Done") for method in (33, 34, 35, 37)),
+        ("", 290, "home_cut", "HOME_SWITCH_NOT_FOUND"),
+        ("", 100, "home_bridged", "HOME_SWITCH_STUCK"),
+        ("", 45, "index_missing", "HOME_INDEX_NOT_FOUND"),
+    ],
+)
+@on_both_engines
+def test_set_points_are_sound_at_every_scan_of_homing(settings, start, fault, outcome):
+    rig = Rig(settings, start, period_ms=10)
+    if fault:
+        rig.x.inject(fault)
+    rig.run(0.02)
+    rig.start("home")
+    rig.until(lambda: not rig["home.Busy"])
+    assert rig.outcome("home") == outcome
+    assert -12 < rig.x.position < 312  # clear of limit 2
+
+
 @pytest.mark.parametrize(("method", "way"), [(33, -1), (34, 1)])
 def test_index_alone_is_the_next_one_that_way(method, way):
     for start in range(0, 301, 5):
