@@ -14,7 +14,7 @@ from simulator.thumb.instruction import Instruction, Op
 # The fields of an outcome
 WORK = 0x1F  # the transfers of an access, or the cycles of a multiply or divide
 PASSES, IN_IT_BLOCK, BRANCHES, DONE = 1 << 5, 1 << 6, 1 << 7, 1 << 8  # DONE is always set
-BUS_SHIFT, BUS = 29, 7 << 29  # of an access: each 512 MB of addresses is on a bus of its own
+BUS = 7 << 29  # of an access: each 512 MB of addresses is on a bus of its own
 NEXT_SHIFT = 31  # the address of the next instruction, which is even, is above the rest
 
 _LOW, _HIGH, _BOTH = 1, 2, 3
