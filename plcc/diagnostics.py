@@ -53,6 +53,8 @@ class Code(Enum):
     TOO_BIG = auto()
     TOO_SLOW = auto()
     TOOLCHAIN = auto()
+    PORT = auto()
+    FLASH = auto()
     # While running
     DIVISION_BY_ZERO = auto()
     INDEX = auto()

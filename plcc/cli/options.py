@@ -26,7 +26,7 @@ def project_options(command: Command) -> Command:
             help="Default: that of the editor for XML, standard for text.",
         ),
         click.option("--machine", type=FILE, help="Default: machine.toml beside the program."),
-        click.option("--board", help="bluepill (default), stm32f103vc or stm32vldiscovery."),
+        click.option("--board", help="One of `plcc boards`, or a .toml file. Default: bluepill."),
         click.argument("sources", type=FILE, nargs=-1, required=True, metavar="PROGRAM..."),
     ):
         command = add(command)

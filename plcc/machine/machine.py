@@ -3,29 +3,40 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
 
 import msgspec
 
-from plcc.boards import DEFAULT_BOARD, Board, load_board
+from plcc.boards import DEFAULT_BOARD, Board
+from plcc.boards.pins import ANALOG
 from plcc.diagnostics import Code, Place, error, suggest
 from plcc.machine.axis import AxisSettings, check_settings, config_values, read_settings
 from plcc.machine.axis.model import PWM_HZ
 from plcc.machine.axis.scale import Values
 from plcc.machine.axis.terminals import Pins, read_pins
-from plcc.machine.tables import Table, convert, parse_toml
+from plcc.machine.board_choice import BoardChoice, choose_board
 from plcc.machine.wiring import AxisWiring, Wiring, wire
+from plcc.tables import Table, check_version, convert, parse_toml
 
 if TYPE_CHECKING:
     from plcc.binary.program import Program
 
 VERSION = 1
+BAUD_RATES = (9600, 19200, 38400, 57600, 115200)
+
+
+class SerialSettings(msgspec.Struct, frozen=True):
+    """How the firmware speaks Modbus RTU."""
+
+    unit: Annotated[int, msgspec.Meta(ge=1, le=247)] = 1
+    baud: int = 115200
 
 
 class _TopLevel(msgspec.Struct):
     version: int = VERSION
     board: str = DEFAULT_BOARD
     clock_mhz: float | None = None
+    serial: SerialSettings = SerialSettings()
     pins: Table = {}
     axis: Table = {}
 
@@ -37,6 +48,8 @@ class Machine:
     clock_hz: int
     axes: dict[str, AxisSettings]  # named as in the file
     wiring: Wiring
+    serial: SerialSettings
+    board_choice: BoardChoice
 
     @property
     def pwm_period(self) -> int:
@@ -65,9 +78,12 @@ class Machine:
         return program.with_values(values)
 
     def wired(self, program: Program) -> dict[str, str]:
-        """The pin of each address in use that has one."""
-        pins = self.wiring.addresses
-        return {address: pins[address] for address in program.located if address in pins}
+        """The pin of each bit address in use that has one."""
+        return self._pins_in_use(program, ("%IX", "%QX"))
+
+    def analog(self, program: Program) -> dict[str, str]:
+        """The pin of each analogue input in use."""
+        return self._pins_in_use(program, (ANALOG,))
 
     def unwired(self, program: Program) -> list[str]:
         """The input and output addresses in use that have no pin."""
@@ -76,6 +92,10 @@ class Machine:
             for address in program.located
             if address.startswith(("%I", "%Q")) and address not in self.wiring.addresses
         ]
+
+    def _pins_in_use(self, program: Program, kinds: tuple[str, ...]) -> dict[str, str]:
+        pins = self.wiring.addresses
+        return {at: pins[at] for at in program.located if at in pins and at.startswith(kinds)}
 
     def _axis_values(self, name: str) -> Values:
         axis, pins = self.axes[name], self.wiring.axes[name].pins
@@ -94,26 +114,26 @@ class Machine:
         raise error(Code.AXIS, self.place, cause, suggest(axis, self.axes, remedy))
 
 
-def parse_machine(text: str, file: str, board: str | None = None) -> Machine:
-    """`text` is "" where there is no file. `board` overrides the file's own."""
+def parse_machine(text: str, file: str, board: str | None = None, stored: str = "") -> Machine:
+    """`text` is "" where there is no file. `board` overrides the file's own.
+
+    `stored` is the board choice that a .plcb was built with.
+    """
     place = Place(file)
     table = parse_toml(text, place)
-    _check_version(table.get("version", VERSION), place)
+    check_version(table, VERSION, place)
     top = convert(table, _TopLevel, "", place)
     if strays := [key for key in top.pins if key in _TopLevel.__struct_fields__]:
         cause = f"{strays[0]} is under [pins], but it is a setting of the whole machine"
         raise error(Code.MACHINE, place, cause, "move it above the first [heading]")
-    chosen = load_board(top.board, place) if board is None else load_board(board, Place())
+    if top.serial.baud not in BAUD_RATES:
+        remedy = f"set serial.baud to one of {', '.join(map(str, BAUD_RATES))}"
+        raise error(Code.MACHINE, place, f"the firmware has no {top.serial.baud} baud", remedy)
+    chosen, choice = choose_board(board, stored, top.board, place)
     settings, pins = _read_axes(top.axis, place)
     clock_hz = _clock_hz(top.clock_mhz, chosen, place)
-    return Machine(place, chosen, clock_hz, settings, wire(chosen, top.pins, pins, place))
-
-
-def _check_version(version: object, place: Place) -> None:
-    if version != VERSION:
-        cause = f"the file has version = {version!r}, and this plcc reads version {VERSION}"
-        remedy = f"install a newer plcc, or write version = {VERSION}"
-        raise error(Code.MACHINE, place, cause, remedy)
+    wiring = wire(chosen, top.pins, pins, place)
+    return Machine(place, chosen, clock_hz, settings, wiring, top.serial, choice)
 
 
 def _clock_hz(mhz: float | None, board: Board, place: Place) -> int:

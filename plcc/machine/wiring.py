@@ -6,12 +6,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from plcc.boards import Board
+from plcc.boards.pins import PinUses
 from plcc.diagnostics import Code, Place, error
-from plcc.il.address import parse_address
 from plcc.machine.axis.terminals import CAPTURED, COUNTED, OUTPUTS, Pins
-from plcc.machine.tables import Table
-
-NO_PIN = "none"
+from plcc.tables import Table
 
 
 class Channel(NamedTuple):
@@ -33,9 +31,15 @@ class Wiring:
 
 def wire(board: Board, addresses: Table, axes: dict[str, Pins], place: Place) -> Wiring:
     """Hand out the pins that the file asks for, then the board's defaults that are still free."""
-    pins = _Pins(board, place)
-    axis_pins = {name: pins.take_for_axis(name, table) for name, table in axes.items()}
-    assigned = pins.take_for_addresses(addresses)
+    pins = PinUses(board, place)
+    axis_pins = {
+        name: {
+            key: pins.take(text, f"axis.{name}.pins.{key}", output=key in OUTPUTS)
+            for key, text in table.items()
+        }
+        for name, table in axes.items()
+    }
+    assigned = pins.take_for_addresses(addresses, "[pins]")
     defaults = {address: pin for address, pin in board.default_pins.items() if pin not in pins.uses}
 
     timers = _Timers(board, place)
@@ -47,54 +51,6 @@ def wire(board: Board, addresses: Table, axes: dict[str, Pins], place: Place) ->
             for name, table in axis_pins.items()
         },
     )
-
-
-class _Pins:
-    """Gives each of a board's pins to one use."""
-
-    def __init__(self, board: Board, place: Place) -> None:
-        self.board, self.place = board, place
-        self.uses: dict[str, str] = {}
-
-    def take_for_axis(self, name: str, table: Pins) -> Pins:
-        return {
-            key: self._take(text, f"axis.{name}.pins.{key}", output=key in OUTPUTS)
-            for key, text in table.items()
-        }
-
-    def take_for_addresses(self, table: Table) -> dict[str, str | None]:
-        assigned: dict[str, str | None] = {}
-        for key, text in table.items():
-            address = parse_address(key, self.place).text
-            if not address.startswith(("%IX", "%QX")):
-                cause = f"[pins] has the key {key}, which is not an input or output bit"
-                raise error(Code.PIN, self.place, cause, 'write it like "%IX0.0" or "%QX0.0"')
-            if address in assigned:
-                cause = f"[pins] lists {address} twice"
-                raise error(Code.PIN, self.place, cause, "keep one of the two lines")
-            if str(text).strip().lower() == NO_PIN:
-                assigned[address] = None
-            else:
-                assigned[address] = self._take(str(text), address, output=address[1] == "Q")
-        return assigned
-
-    def _take(self, text: str, use: str, output: bool) -> str:
-        board, pin = self.board, text.strip().upper()
-        if pin not in board.pins:
-            cause = f"{use} is on {text!r}, but {board.name} has no such pin"
-        elif pin in board.reserved:
-            cause = f"{use} is on {pin}, which belongs to {board.reserved[pin]}"
-        elif output and pin in board.input_only:
-            cause = f"{use} is on {pin}, which is no safe output: {board.input_only[pin]}"
-        elif pin in self.uses:
-            cause = f"{self.uses[pin]} and {use} are both on {pin}"
-        else:
-            self.uses[pin] = use
-            return pin
-        barred = {*self.uses, *board.reserved, *(board.input_only if output else ())}
-        choices = ", ".join(pin for pin in board.pins if pin not in barred)
-        remedy = f"give it a pin of its own from {choices}" if choices else "use a larger board"
-        raise error(Code.PIN, self.place, cause, remedy)
 
 
 class _Timers:

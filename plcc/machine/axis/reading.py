@@ -5,7 +5,7 @@ from pathlib import Path
 
 from plcc.diagnostics import Code, Place, error, suggest
 from plcc.machine.axis.settings import NO_LIMITS, AxisSettings
-from plcc.machine.tables import Table, convert
+from plcc.tables import Table, convert
 
 PRESETS = Path(__file__).with_name("presets.toml")
 NO_DEFAULTS = (

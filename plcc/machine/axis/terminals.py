@@ -5,7 +5,7 @@ import msgspec
 from plcc.diagnostics import Code, Place, error
 from plcc.machine.axis.homing import homing_inputs
 from plcc.machine.axis.settings import AxisSettings
-from plcc.machine.tables import convert
+from plcc.tables import convert
 
 Pins = dict[str, str]  # terminal -> pin; one that is not wired is left out
 

@@ -34,6 +34,13 @@ def parse_toml(text: str, place: Place) -> Table:
         raise error(Code.MACHINE, place, f"this is not valid TOML: {problem}", remedy) from None
 
 
+def check_version(table: Table, readable: int, place: Place) -> None:
+    if (version := table.get("version", readable)) != readable:
+        cause = f"the file has version = {version!r}, and this plcc reads version {readable}"
+        remedy = f"install a newer plcc, or write version = {readable}"
+        raise error(Code.MACHINE, place, cause, remedy)
+
+
 def convert(
     table: object,
     settings: type[S],
