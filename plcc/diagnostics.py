@@ -60,6 +60,10 @@ class Code(Enum):
     INDEX = auto()
     OVERRUN = auto()
     CPU_FAULT = auto()
+    # Models
+    DATA = auto()
+    MODEL = auto()
+    EXTRA = auto()
 
 
 class Place(NamedTuple):

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from plcc.binary.program import Program
 from plcc.binary.symbols import Cell
+from plcc.cells import DELIMITERS, NUMBER, plain_spelling, usual_decimal_mark
 from plcc.diagnostics import Code, Place, PlccError, error
 from plcc.files import read_text
 from plcc.frontend.text.literals import parse_literal
@@ -17,12 +18,10 @@ from plcc.il.types import TIME, Kind, String, stored_as
 
 Changes = dict[int, list[tuple[Cell, bytes]]]  # by scan
 
-_HEADER = re.compile(r'^[ \t,;]*?"?scan"?[ ]*([,;\t|]|$)', re.IGNORECASE | re.MULTILINE)
+_HEADER = re.compile(rf'^[ \t,;]*?"?scan"?[ ]*([{DELIMITERS}]|$)', re.IGNORECASE | re.MULTILINE)
 _WORDS = {"TRUE": 1, "FALSE": 0}
-_NUMBER = re.compile(r"[-+]?([0-9]{1,40}\.?[0-9]{0,40}|\.[0-9]{1,40})(E[-+]?[0-9]{1,3})?")
 _QUOTED = re.compile(r"'.*'|\".*\"")
 _LITERAL = re.compile(r"[A-Za-z_]+#.+")
-_THOUSANDS_OR_DECIMALS = re.compile(r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}")
 
 
 def read_inputs(path: Path, program: Program) -> Changes:
@@ -85,13 +84,10 @@ def _value(cell: Cell, text: str, delimiter: str) -> object:
         return literal.value if literal.type == cell.type.name else None
     if stored_as(cell.type).kind is Kind.DATE:
         raise _bad(f"{text} is not a {cell.type.name} literal", "write it like D#2024-12-31")
-    spelled = text.upper().replace("\N{MINUS SIGN}", "-")
-    if _THOUSANDS_OR_DECIMALS.fullmatch(spelled) and ("," in spelled or delimiter == ";"):
-        raise _bad(f"{text} could have thousands or decimals", "drop the separator, or add a 0")
-    spelled = spelled.replace(",", ".")
+    spelled = plain_spelling(text, usual_decimal_mark(delimiter), _bad)
     if stored_as(cell.type).kind is Kind.REAL and spelled.lstrip("+-") in ("NAN", "INF"):
         return float(spelled)
-    if not _NUMBER.fullmatch(spelled):
+    if not NUMBER.fullmatch(spelled):
         return _WORDS.get(spelled, text)
     number = Fraction(spelled) * (1000 if cell.type is TIME else 1)
     return int(number) if number.denominator == 1 else float(number)
