@@ -1,6 +1,8 @@
 """Writes small projects for tests: ST text, and ladder diagrams as PLCopen XML."""
 
 import itertools
+import os
+import shutil
 import tempfile
 from pathlib import Path
 from xml.sax.saxutils import escape, quoteattr
@@ -12,6 +14,12 @@ from plcc.frontend.project import compile_project
 
 _FOLDER = tempfile.TemporaryDirectory()
 _numbers = itertools.count()
+
+
+def needs(program):
+    """Skips a test where `program` is absent. Under PLCC_NO_SKIPS it runs there, and so fails."""
+    absent = not (shutil.which(program) or os.environ.get("PLCC_NO_SKIPS"))
+    return pytest.mark.skipif(absent, reason=f"{program} is not installed")
 
 
 def save(text, suffix):
