@@ -1,0 +1,5 @@
+"""Controllers: plug-ins on the host that send targets to a rig's PLC."""
+
+from plcc.controllers.interface import Controller, Decision, Display, Pose, Rig
+
+__all__ = ["Controller", "Decision", "Display", "Pose", "Rig"]
