@@ -64,6 +64,9 @@ class Code(Enum):
     DATA = auto()
     MODEL = auto()
     EXTRA = auto()
+    # Driving a rig
+    CONTROLLER = auto()
+    RIG = auto()
 
 
 class Place(NamedTuple):
