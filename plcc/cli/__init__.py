@@ -6,11 +6,19 @@ import sys
 
 import click
 
-from plcc.cli import build, convert, new, run, timing
+from plcc.cli import build, convert, draw, new, run, timing
 from plcc.diagnostics import PlccError
 
 commands = click.Group(
-    commands=[build.check, build.build, run.run, timing.timing, convert.convert, new.new],
+    commands=[
+        build.check,
+        build.build,
+        run.run,
+        timing.timing,
+        draw.draw,
+        convert.convert,
+        new.new,
+    ],
     help="Compile IEC 61131-3 programs for an STM32, and run them on a simulated one.\n\n"
     "A PROGRAM is one or more PLCopen .xml, .lad, .st or .il files, or one .plcb.",
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},

@@ -7,11 +7,10 @@ from itertools import zip_longest
 from pathlib import Path
 
 from plcc.diagnostics import Code, Diagnostic, Place
-from plcc.files import read_bytes, read_text
 from plcc.frontend import syntax as s
 from plcc.frontend.drawing.document import Document, priority
 from plcc.frontend.drawing.layout import Picture, as_drawn, lay_out
-from plcc.frontend.drawing.opening import open_lad, open_xml
+from plcc.frontend.drawing.opening import open_document
 from plcc.frontend.drawing.source import read_lad
 from plcc.frontend.drawing.writer import write_lad
 from plcc.frontend.ladder.diagram import Diagram, Pin, Shape
@@ -33,10 +32,9 @@ def convert(path: Path, target: Path) -> tuple[bytes, list[Diagnostic]]:
     """What to write to `target`, and warnings. Each file's suffix gives its format."""
     report, file, data = Report(), str(path), b""
     with report.at(Place(file)):
-        if path.suffix.lower() == ".lad":
-            document = open_lad(read_text(path), file, Report())
-        else:
-            document = open_xml(read_bytes(path), file, Report())
+        document = open_document(path)
+        for line in document.access_paths:
+            raise document.refuse("an access path", line, "delete it")
         if document.source == s.Source(file, document.source.dialect):
             raise problem(Code.NO_PROGRAM, "the file declares and draws nothing", "name another")
         for each in document.source.globals:

@@ -34,7 +34,8 @@ class Document:
     resource: str = "Res0"
     comments: dict[Path, str] = field(default_factory=dict)  # () is the whole file
     statements: dict[str, str] = field(default_factory=dict)  # ST bodies as typed, by POU
-    notes: dict[str, list[Note]] = field(default_factory=dict)  # comments among rungs, by POU
+    notes: dict[str, list[Note]] = field(default_factory=dict)  # among rungs, by POU or POU.action
+    access_paths: list[int] = field(default_factory=list)  # their lines
     pictures: dict[str, list[Picture]] = field(default_factory=dict)
     spellings: dict[tuple[int, str], str] = field(default_factory=dict)
 

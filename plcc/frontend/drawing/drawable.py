@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import count
+from math import inf
 
 from plcc.diagnostics import Code, Place, PlccError, error
 from plcc.frontend.drawing.boxes import pair_in_outs, standard_pins
@@ -23,10 +24,10 @@ class Drawable:
 
     elements: list[Element] = field(default_factory=list)
     idle: list[Element] = field(default_factory=list)  # these do nothing, and are left out
-    bottom: float = 0  # of the rung as it was drawn
+    bottom: tuple[float, float] = (0, 0)  # of the rung as it was drawn, then its last line
 
 
-def drawable_rungs(diagram: Diagram) -> Iterator[Drawable]:
+def drawable_rungs(diagram: Diagram, runnable: bool) -> Iterator[Drawable]:
     maze = walk(diagram)
     for element, failure in maze.broken.items():
         found = failure.diagnostics[0]
@@ -37,16 +38,16 @@ def drawable_rungs(diagram: Diagram) -> Iterator[Drawable]:
         if len(rung.elements) > MAX_RUNG:
             cause = f"a rung has more than {MAX_RUNG} elements, too many to lay out"
             raise error(Code.LIMIT, Place(line=rung.elements[0].line), cause, "split it")
-        yield _drawable(maze, rung, names)
+        yield _drawable(maze, rung, names, runnable)
 
 
 def on_rail(elements: list[Element]) -> Diagram:
     return Diagram([Element(RAIL_LINK.element, Shape.LEFT_RAIL), *elements])
 
 
-def _drawable(maze: Maze, rung: Rung, names: Iterator[str]) -> Drawable:
+def _drawable(maze: Maze, rung: Rung, names: Iterator[str], runnable: bool) -> Drawable:
     live, backward = _search(maze, rung)
-    result = Drawable(bottom=max(element.y for element in rung.elements))
+    result = Drawable(bottom=max((e.y, e.line if e.network else inf) for e in rung.elements))
     for element in rung.elements:
         if element not in live:
             result.idle.append(element)
@@ -54,7 +55,8 @@ def _drawable(maze: Maze, rung: Rung, names: Iterator[str]) -> Drawable:
         copy = _copy(maze, element)
         for pin, original in zip(copy.inputs, element.inputs, strict=True):
             if original in backward:
-                result.elements += _bridge(pin, maze.left[original], element, names)
+                ports = maze.left[original]
+                result.elements += _bridge(pin, ports, element, next(names), runnable)
         if copy.shape is Shape.BLOCK:
             pair_in_outs(copy)
         result.elements.append(copy)
@@ -93,10 +95,10 @@ def _sources(maze: Maze, element: Element) -> Iterator[tuple[Pin, Element]]:
 
 
 def _copy(maze: Maze, element: Element) -> Element:
-    copy = replace(element, id=_id(element), text=_one_line(element.text))
+    copy = replace(element, id=drawn_id(element), text=_one_line(element.text))
     copy.inputs = [replace(pin, links=list(map(_link, maze.left[pin]))) for pin in element.inputs]
     copy.outputs = [
-        replace(pin, name=_pin_name(element, pin), by_position=False) for pin in element.outputs
+        replace(pin, name=drawn_name(element, pin), by_position=False) for pin in element.outputs
     ]
     unnamed = [pin for pin in copy.inputs if pin.by_position]
     for pin, name in zip(unnamed, standard_pins(copy.text, len(unnamed)), strict=False):
@@ -127,16 +129,17 @@ def _simplify(element: Element, used: set[Link]) -> None:
         element.text, element.outputs[0].negated = f"NOT {text}", False
 
 
-def _bridge(pin: Pin, ports: list[Port], owner: Element, names: Iterator[str]) -> list[Element]:
+def _bridge(
+    pin: Pin, ports: list[Port], owner: Element, name: str, runnable: bool
+) -> list[Element]:
     """Replaces a wire that runs back: a variable is named again, and a block gets a connector."""
     source, output = ports[0]
-    if len(ports) > 1 or source.shape not in (Shape.VARIABLE, Shape.BLOCK) or not pin.links:
+    shape = source.shape if len(ports) == 1 and pin.links else None
+    if runnable and shape not in (Shape.VARIABLE, Shape.BLOCK):
         raise cannot_draw(owner, "a wire runs back into it", "feed back through a variable")
-    name = next(names)
-    pin.links = [Link(name)]
-    if source.shape is Shape.VARIABLE:
+    inputs, pin.links = [Pin(links=pin.links)], [Link(name)]
+    if shape is Shape.VARIABLE:
         return [Element(name, Shape.VARIABLE, _one_line(source.text), [], [replace(output)])]
-    inputs = [Pin(links=[_link(ports[0])])]
     return [
         Element(f"to {name}", Shape.CONNECTOR, name, inputs, [Pin()]),
         Element(name, Shape.CONTINUATION, name, [Pin()], [Pin()]),
@@ -148,18 +151,18 @@ def cannot_draw(element: Element, reason: str, remedy: str) -> PlccError:
     return error(Code.UNSUPPORTED, Place(line=element.line), cause, remedy)
 
 
-def _id(element: Element) -> str:
+def drawn_id(element: Element) -> str:
     return f"#{element.id}"
 
 
-def _pin_name(element: Element, pin: Pin) -> str:
+def drawn_name(element: Element, pin: Pin) -> str:
     if element.shape is not Shape.BLOCK:
         return ""
     return pin.name if pin.name and not pin.by_position else "OUT"
 
 
 def _link(port: Port) -> Link:
-    return RAIL_LINK if port is RAIL else Link(_id(port.element), _pin_name(*port))
+    return RAIL_LINK if port is RAIL else Link(drawn_id(port.element), drawn_name(*port))
 
 
 def _one_line(text: str) -> str:

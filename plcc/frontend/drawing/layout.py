@@ -6,7 +6,7 @@ A cell is a character of a .lad file. Other pictures scale it; the left rail is 
 from __future__ import annotations
 
 from collections import defaultdict, deque
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import NamedTuple
@@ -15,11 +15,12 @@ from plcc.frontend.drawing.boxes import TOP_OFFSET
 from plcc.frontend.drawing.drawable import cannot_draw, drawable_rungs, on_rail
 from plcc.frontend.drawing.lanes import Lanes
 from plcc.frontend.drawing.network import Junction, Network, Part, drawn_inputs
-from plcc.frontend.drawing.order import steps
+from plcc.frontend.drawing.order import Step, steps
 from plcc.frontend.drawing.sheet import Cell
 from plcc.frontend.drawing.spelling import HEAD_ROWS, PITCH, box, symbol
 from plcc.frontend.ladder.diagram import Diagram, Element, Pin, Shape
 from plcc.frontend.ladder.maze import RAIL, Port, walk
+from plcc.frontend.ladder.rungs import actions_of
 
 PAGE = 100  # rungs narrower than this share one right rail
 
@@ -31,6 +32,17 @@ class Note(NamedTuple):
 
     y: float
     text: str
+    line: int = 0  # which tells that, where the editor keeps no positions
+
+
+def typed_width(element: Element) -> int:
+    return len(box(element)[0] if element.shape is Shape.BLOCK else symbol(element))
+
+
+class Style(NamedTuple):
+    width: Callable[[Element], int] = typed_width  # in cells
+    runnable: bool = True  # else it is only looked at, and need not compile to the same code
+    least_width: int = 0
 
 
 class Spot(NamedTuple):
@@ -59,20 +71,23 @@ class Picture:
     width: int = 0  # the right rail's column
 
 
-def lay_out(diagram: Diagram, notes: Iterable[Note] = ()) -> list[Picture]:
+AS_TEXT = Style()
+
+
+def lay_out(diagram: Diagram, notes: Iterable[Note] = (), style: Style = AS_TEXT) -> list[Picture]:
     """Each note goes above the first rung that reached down to it."""
     pictures, waiting = [], deque(sorted(notes, key=lambda note: note.y))
-    for rung in drawable_rungs(diagram):
-        picture = _lay_out_rung(rung.elements) if rung.elements else Picture()
+    for rung in drawable_rungs(diagram, style.runnable):
+        picture = _lay_out_rung(rung.elements, style) if rung.elements else Picture()
         picture.idle = rung.idle
-        while waiting and waiting[0].y <= rung.bottom:
+        while waiting and (waiting[0].y, waiting[0].line) <= rung.bottom:
             picture.notes.append(waiting.popleft().text)
         pictures.append(picture)
     if waiting:
         pictures.append(Picture([note.text for note in waiting]))
     usual = max((picture.width for picture in pictures if picture.width <= PAGE), default=0)
     for picture in pictures:
-        _align_coils(picture, max(usual, picture.width))
+        _align_coils(picture, max(usual, picture.width, style.least_width))
     return pictures
 
 
@@ -91,22 +106,33 @@ def pin_row(spot: Spot, index: int) -> int:
     return spot.row + (HEAD_ROWS + PITCH * index if spot.height > 1 else 0)
 
 
-def _lay_out_rung(elements: list[Element]) -> Picture:
+def _lay_out_rung(elements: list[Element], style: Style) -> Picture:
     """The tidiest arrangement that evaluates as the original does."""
     maze = walk(on_rail(elements))
     wanted = steps(maze, [elements])
     for writes_at_pins, arrange in ((True, Lanes.pack), (False, Lanes.pack), (False, Lanes.stack)):
         lanes = Lanes(Network(maze, elements, writes_at_pins))
         arrange(lanes, elements)
-        picture = _draw(lanes)
+        picture = _draw(lanes, style)
         drawn = walk(as_drawn([picture]))
         if steps(drawn, [rung.elements for rung in drawn.rungs]) == wanted:
             return picture
+        if not style.runnable:
+            _number(actions_of(maze, elements), wanted)
+            return _draw(lanes, style)
     reason = "no drawing of its rung keeps the order of evaluation"
     raise cannot_draw(elements[0], reason, "split the rung")
 
 
-def _draw(lanes: Lanes) -> Picture:
+def _number(actions: list[Element], order: list[Step]) -> None:
+    """Says by numbers what the positions do not."""
+    turns = {id: turn for turn, (id, _) in enumerate(order)}
+    if len(actions) > 1 and not any(action.order for action in actions):
+        for number, action in enumerate(sorted(actions, key=lambda each: turns[each.id]), 1):
+            action.order = number
+
+
+def _draw(lanes: Lanes, style: Style) -> Picture:
     network, picture = lanes.network, Picture()
     top = min(_rows(part)[0] for part in network.parts)
     picture.height = max(_rows(part)[-1] for part in network.parts) - top + 1
@@ -118,7 +144,7 @@ def _draw(lanes: Lanes) -> Picture:
         links[junction.slot].append(junction)
     column, last_slot = 1 + _LEAD, max(by_slot)
     for slot in range(1, last_slot + 1, 2):
-        ends = [_put(picture, part, column, top) for part in by_slot[slot] if part.element]
+        ends = [_put(picture, part, column, top, style) for part in by_slot[slot] if part.element]
         column = _space_links(links[slot + 1], max(ends, default=column - _LEAD) + _LEAD)
     picture.width = column
     for element, part in network.part_of.items():
@@ -142,23 +168,23 @@ def _rows(part: Part) -> range:
     return range(row - HEAD_ROWS - bool(part.element.instance), row + PITCH * part.lanes.stop)
 
 
-def _put(picture: Picture, part: Part, column: int, top: int) -> int:
+def _put(picture: Picture, part: Part, column: int, top: int, style: Style) -> int:
     """Places an element and the variables at its pins. Gives the first column after them."""
     assert part.element
     row = PITCH * part.lane - top
     if part.element.shape is not Shape.BLOCK:
-        spot = picture.spots[part.element] = Spot(row, column, len(symbol(part.element)))
+        spot = picture.spots[part.element] = Spot(row, column, style.width(part.element))
         return column + spot.width
-    rows, lead = box(part.element), _LEAD + 1  # room for the o of a negated pin
-    left = column + max((len(symbol(each)) + lead for each in part.reads.values()), default=0)
-    end = right = left + len(rows[0])
-    picture.spots[part.element] = Spot(row - HEAD_ROWS, left, len(rows[0]), len(rows))
+    height, lead = len(box(part.element)), _LEAD + 1  # room for the o of a negated pin
+    left = column + max((style.width(each) + lead for each in part.reads.values()), default=0)
+    end = right = left + style.width(part.element)
+    picture.spots[part.element] = Spot(row - HEAD_ROWS, left, right - left, height)
     for index, variable in part.reads.items():
-        width = len(symbol(variable))
+        width = style.width(variable)
         picture.spots[variable] = Spot(row + PITCH * index, left - lead - width, width)
     for index, variable in part.writes.items():
-        picture.spots[variable] = Spot(row + PITCH * index, right + lead, len(symbol(variable)))
-        end = max(end, right + lead + len(symbol(variable)))
+        picture.spots[variable] = Spot(row + PITCH * index, right + lead, style.width(variable))
+        end = max(end, right + lead + style.width(variable))
     return end
 
 

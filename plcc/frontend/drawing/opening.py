@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import pathlib
 import re
 import textwrap
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 
+from plcc.files import read_bytes, read_text
 from plcc.frontend import syntax as s
 from plcc.frontend.drawing.document import Document, Path, declared
 from plcc.frontend.drawing.layout import Note
@@ -20,6 +22,12 @@ from plcc.frontend.report import Report
 
 _OWNERS = {"pou": "pou", "dataType": "type", "task": "task"}
 _VALUES = ("value", "lower", "upper", "length", "interval", "repetitionValue")
+
+
+def open_document(file: pathlib.Path) -> Document:
+    if file.suffix.lower() == ".lad":
+        return open_lad(read_text(file), str(file), Report())
+    return open_xml(read_bytes(file), str(file), Report())
 
 
 def open_lad(text: str, file: str, report: Report) -> Document:
@@ -70,8 +78,7 @@ def open_xml(data: bytes, file: str, report: Report) -> Document:
     document = Document(read_project(data, file, report))
     report.raise_errors()
     root = xml.parse_xml(data, file)
-    if (path := next(root.iter("{*}accessVariable"), None)) is not None:
-        raise document.refuse("an access path", xml.line(path), "delete it")
+    document.access_paths = [xml.line(node) for node in root.iter("{*}accessVariable")]
     for part in ("configuration", "resource"):
         if (name := next((n.get("name", "") for n in root.iter("{*}" + part)), "")).isidentifier():
             setattr(document, part, name)
@@ -100,7 +107,7 @@ def _keep_comment(document: Document, node: Node, known: set[Path]) -> None:
     is_box = xml.tag(node) == "comment"
     text = xml.text(xml.child(node, "content") if is_box else node).strip()
     path: Path = ()
-    y = None
+    y, action = None, ""
     for holder in (node, *node.iterancestors()):
         tag, name = xml.tag(holder), holder.get("name", "").strip()
         if (position := xml.child(holder, "position")) is not None:
@@ -108,12 +115,14 @@ def _keep_comment(document: Document, node: Node, known: set[Path]) -> None:
         elif tag in _OWNERS:
             path = (_OWNERS[tag], name, *path)
             break
+        elif tag in ("action", "transition") and name:
+            action = f".{name}"
         elif tag == "variable" and name:
             path = (name, *path)
     else:
         path = ("global", *path)
     if y is not None and path[0] == "pou" and text:
-        document.notes.setdefault(path[1], []).append(Note(y, text))
+        document.notes.setdefault(path[1] + action, []).append(Note(y, text, xml.line(node)))
     else:
         document.comment(path if path in known else (), text)
 

@@ -16,7 +16,7 @@ from plcc.frontend.check.expressions import reference
 from plcc.frontend.check.scope import Scope
 from plcc.frontend.check.values import Checked, Fragment, Value, truth
 from plcc.frontend.ladder.blocks import callee_of
-from plcc.frontend.ladder.diagram import Element, Pin, Shape
+from plcc.frontend.ladder.diagram import Diagram, Element, Pin, Shape
 from plcc.frontend.ladder.emitter import expression_of
 from plcc.frontend.ladder.maze import RAIL, Maze, Port
 from plcc.frontend.ladder.power import Node, PowerFlow, Signal
@@ -35,6 +35,8 @@ class ProbedDiagram:
     """A record for a pin holds its BOOL. One for an element is TRUE whenever that element acts."""
 
     holder: Routine | None  # each of its instances has the records; a function's are globals
+    name: str  # a POU, or POU.action
+    drawn: Diagram  # with its connectors
     maze: Maze
     places: dict[Element, Place]
     records: dict[Pin | Element, int] = field(default_factory=dict)  # their offsets
@@ -46,19 +48,22 @@ class Probes:
 
     def __init__(self) -> None:
         self.diagrams: list[ProbedDiagram] = []
-        self._clock: Access | None = None
+        self.clock: Access | None = None  # a global that counts scans
 
-    def flow(self, scope: Scope, maze: Maze, places: dict[Element, Place]) -> PowerFlow:
-        if self._clock is None:
+    def flow(
+        self, scope: Scope, drawn: Diagram, maze: Maze, places: dict[Element, Place]
+    ) -> PowerFlow:
+        if self.clock is None:
             offset = scope.memory.allocate(UDINT.initial, UDINT.size)
-            self._clock = _variable(UDINT, Area.GLOBAL, offset)
+            self.clock = _variable(UDINT, Area.GLOBAL, offset)
         holder = None if scope.routine.kind == "FUNCTION" else scope.owner.routine
-        self.diagrams.append(ProbedDiagram(holder, maze, places))
-        return _ProbedFlow(scope, self.diagrams[-1], self._clock)
+        name = ".".join(each.name for each in (scope.routine.owner, scope.routine) if each)
+        self.diagrams.append(ProbedDiagram(holder, name, drawn, maze, places))
+        return _ProbedFlow(scope, self.diagrams[-1], self.clock)
 
     def count_scans(self, unit: Unit) -> None:
-        if self._clock:
-            steps = (("LD", self._clock), ("ADD", Literal(UDINT, 1)), ("ST", self._clock))
+        if self.clock:
+            steps = (("LD", self.clock), ("ADD", Literal(UDINT, 1)), ("ST", self.clock))
             unit.entries[0].code[:0] = (Operation(name, UDINT, operand) for name, operand in steps)
 
 

@@ -25,7 +25,7 @@ def compile_diagram(scope: Scope, diagram: Diagram) -> None:
         for element in rung.elements
     }
     probes = scope.names.probes
-    flow = probes.flow(scope, maze, places) if probes else PowerFlow(scope, maze, places)
+    flow = probes.flow(scope, diagram, maze, places) if probes else PowerFlow(scope, maze, places)
     actions: list[Element] = []
     for rung in maze.rungs:
         errors = report.errors

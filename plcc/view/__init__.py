@@ -1,0 +1,1 @@
+"""Ladder drawings, and the page that shows a running PLC."""
