@@ -19,11 +19,12 @@
                 return stop                 # from Stop.UNDEFINED up: cpu.error(), cpu.take_fault()
 
 `resume` calls the core by address, so the core is compiled once and on its own. Between calls the
-chip may `pend_interrupt`, set `core.wait_states`, and read the counters of `Core`.
+chip may `pend_interrupt` or `set_interrupt_line`, set `core.wait_states` and `core.flash_ready`,
+and read the counters of `Core`.
 """
 
 from simulator.cortexm.cpu import CoreError, CortexM3
-from simulator.cortexm.loop import pend_interrupt, resume
+from simulator.cortexm.loop import pend_interrupt, resume, set_interrupt_line
 from simulator.cortexm.state import FLASH, HARD_FAULT, NEVER, NMI, NOWHERE, SRAM, Core, Stop
 from simulator.thumb.instruction import LR, SP
 
@@ -42,4 +43,5 @@ __all__ = [
     "Stop",
     "pend_interrupt",
     "resume",
+    "set_interrupt_line",
 ]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ctypes
 import functools
 import mmap
+import struct
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -23,6 +24,8 @@ from simulator.cortexm.state import (
     NEVER,
     NMI,
     NOWHERE,
+    ROM,
+    ROM_OFFSET,
     SRAM,
     Core,
     Stop,
@@ -104,6 +107,7 @@ class CortexM3:
         self.regs = Registers(core)
         self.flash = core["memory"][:flash_size].data.toreadonly()
         self.sram = core["memory"][MAX_FLASH : MAX_FLASH + sram_size].data
+        self._rom = core["memory"][ROM_OFFSET:].data if on_board else b""
         core["memory"][:flash_size] = 0xFF
         core["flash_size"], core["sram_size"], core["on_board"] = flash_size, sram_size, on_board
         core["entry"] = _compiled_loop().address
@@ -120,32 +124,39 @@ class CortexM3:
         if not core["on_board"]:
             core["debug_control"], core["trace_control"] = TRACE_ENABLE, 1
 
-    def reset(self) -> None:
-        """Start from the vector table. Memory and the counts of cycles and instructions stay."""
+    def reset(self, table: int = 0) -> None:
+        """Start from a vector table. Memory and the counts of cycles and instructions stay."""
         fields = list(Core.__annotations__)
         for field in fields[fields.index("bus") : fields.index("memory")]:
             self.state[field] = 0
         self._power_up()
-        self.regs["sp"], start = (int.from_bytes(self.read(at, 4), "little") for at in (0, 4))
+        self.regs["sp"], start = struct.unpack("<II", self.read(table, 8))
         self.regs["pc"] = start
         if not start & 1:
             self._core["error"], self._core["error_address"] = Stop.ARM_STATE, start
+
+    def park(self) -> None:
+        """Execute nothing more until a reset, while time passes."""
+        self.reset()
+        _recover(self._core)
+        self._core["sleeping"] = True
 
     def enter_handler(self, number: int) -> None:
         """Pend an exception such as NMI, and let a stopped core go on into its handler."""
         _recover(self._core)
         self._core["pending"][number] = True
 
-    def take_fault(self) -> None:
+    def take_fault(self) -> bool:
         """After a `CoreError`, go on as silicon would: into the fault's handler, or HardFault's.
 
-        If neither may run, the core locks up: it stays stopped, with the same error.
+        False if neither may run. The core has then locked up: it stays stopped, with its error.
         """
         if not self._core["error"] or locks_up(self.core):
-            return
+            return not self._core["error"]
         undefined = self._core["error"] == Stop.UNDEFINED
         start = self.read(int(self._core["current"]), 2) if undefined else b""
         self.enter_handler(record_fault(self.core, int.from_bytes(start, "little")))
+        return True
 
     @property
     def cycles(self) -> int:
@@ -161,6 +172,7 @@ class CortexM3:
             (SRAM, MAX_FLASH, self.sram),
             (FLASH, 0, self.flash),
             (0, 0, self.flash),
+            (ROM, ROM_OFFSET, self._rom),
         ):
             if base <= address <= address + size <= base + len(memory):
                 return offset + address - base

@@ -15,6 +15,7 @@ from simulator.cortexm.memory import widen
 from simulator.cortexm.pipeline import REFILL_CYCLES
 from simulator.cortexm.state import (
     NEVER,
+    SRAM,
     SYSTEM,
     SYSTICK,
     Core,
@@ -104,9 +105,23 @@ def _preemption(core: Core, tick: int) -> int:
     return cycle if cycle < NEVER and preempts(core, number, core.primask) else NEVER
 
 
+@inline
+def _waits_for_flash(core: Core) -> bool:
+    """While the flash is written or erased, only code that needs nothing from it runs."""
+    if core.cycle >= core.flash_ready:
+        core.open_flash, core.stalled = core.flash_size, False
+        return False
+    core.open_flash = 0
+    return core.stalled or core.pc < SRAM
+
+
 @inner
 def attend(core: Core, until_cycle: int) -> int:
     """Do all that is due before the next instruction, and set `next_event`. Returns a `Stop`."""
+    if core.error == Stop.FLASH_BUSY:
+        rewind(core)
+        core.instructions -= 1
+        core.error, core.stalled, core.moved = 0, True, True
     count_thread_time(core, core.exception == 0)
     while not core.error:
         update_systick(core)
@@ -119,12 +134,17 @@ def attend(core: Core, until_cycle: int) -> int:
             return Stop.STEPPED.value
         if core.cycle >= until_cycle:
             return Stop.CYCLE.value
+        if _waits_for_flash(core):
+            core.cycle = min(until_cycle, core.flash_ready)
+            count_thread_time(core, core.exception == 0)
+            continue
         tick = next_zero(core.systick) if core.systick.control & INTERRUPT else NEVER
         deadline = min(until_cycle, tick, core.heard if core.heard > core.cycle else NEVER)
         if not _switch_context(core):
             if not core.sleeping:
                 core.preemption = _preemption(core, tick)
-                core.next_event = deadline if core.until_instruction == NEVER else 0
+                freely = core.until_instruction == NEVER and core.open_flash
+                core.next_event = deadline if freely else 0
                 return Stop.NONE.value
             ignores_ticks = core.pending[SYSTICK] and deadline == tick
             if deadline == NEVER or (ignores_ticks and until_cycle == NEVER):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from simulator.cortexm.memory import UNMAPPED, peek, poke, readable_offset, sram_offset
-from simulator.cortexm.state import EXCEPTIONS, NMI, SVCALL, USAGE_FAULT, Core, Stop, fail
+from simulator.cortexm.state import EXCEPTIONS, NMI, SRAM, SVCALL, USAGE_FAULT, Core, Stop, fail
 from simulator.jit import inline, inner
 from simulator.thumb.bits import WORD
 from simulator.thumb.instruction import LR, PC, SP
@@ -140,7 +140,7 @@ def enter_handler(core: Core, number: int) -> None:
     if offset == UNMAPPED:
         fail(core, Stop.BAD_VECTOR, vector)
         return
-    handler = peek(core, offset, 4)
+    handler, core.stalled = peek(core, offset, 4), vector < SRAM
     if not handler & 1:
         fail(core, Stop.ARM_STATE, handler)
     core.pending[number], core.active[number] = False, True
@@ -152,6 +152,7 @@ def enter_handler(core: Core, number: int) -> None:
 def leave_handler(core: Core) -> None:
     core.way_back, core.exception_return = core.exception_return, 0
     core.active[core.exception] = False
+    core.pending[core.exception] |= core.asserted[core.exception]
     core.exclusive, core.event = False, True
     if core.exception != NMI:
         core.faultmask = 0

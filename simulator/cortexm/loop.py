@@ -21,7 +21,7 @@ from simulator.cortexm.outcome import (
 )
 from simulator.cortexm.preemption import cut_short, is_overtaken
 from simulator.cortexm.records import layout
-from simulator.cortexm.state import EXCEPTIONS, IRQ0, MAX_FLASH, Core, Stop, fail
+from simulator.cortexm.state import EXCEPTIONS, IRQ0, MAX_FLASH, Core, Stop, fail, pend
 from simulator.jit import call, inline, inline_all, inner
 from simulator.thumb import bits, decode
 from simulator.thumb.bounds import SIGNAL_CYCLES
@@ -136,6 +136,15 @@ def resume(core: Core, until_cycle: int, until_address: int) -> int:
 def pend_interrupt(core: Core, irq: int) -> None:
     """Pend external interrupt `irq`, as a pulse on its line does."""
     if 0 <= irq < EXCEPTIONS - IRQ0:
-        core.pending[IRQ0 + irq], core.heard = True, core.cycle + SIGNAL_CYCLES
+        pend(core, IRQ0 + irq)
+        core.heard = core.cycle + SIGNAL_CYCLES
     else:
         fail(core, Stop.NOT_MODELLED, irq)
+
+
+@inline
+def set_interrupt_line(core: Core, irq: int, high: bool) -> None:
+    """A line pends its interrupt as it rises, and again if it is high when the handler returns."""
+    if high and not core.asserted[IRQ0 + irq]:
+        pend_interrupt(core, irq)
+    core.asserted[IRQ0 + irq] = high

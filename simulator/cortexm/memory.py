@@ -7,6 +7,9 @@ from simulator.cortexm.state import (
     MAX_FLASH,
     PERIPHERALS,
     PERIPHERALS_END,
+    ROM,
+    ROM_OFFSET,
+    ROM_SIZE,
     SRAM,
     SYSTEM,
     Core,
@@ -22,9 +25,9 @@ _POSITIVE = 0xFF_FFFF  # masking an offset with it spares numba's test for a neg
 
 
 @inline
-def flash_offset(core: Core, address: int, size: int) -> int:
+def _flash_offset(address: int, size: int, flash_size: int) -> int:
     offset = address & ~FLASH  # the flash also appears at 0
-    return offset if offset + size <= core.flash_size else UNMAPPED
+    return offset if offset + size <= flash_size else UNMAPPED
 
 
 @inline
@@ -37,7 +40,7 @@ def readable_offset(core: Core, address: int, size: int) -> int:
     """Where `address` is in `core.memory`."""
     if address >= SRAM:
         return sram_offset(core, address, size)
-    return flash_offset(core, address, size)
+    return _flash_offset(address, size, core.flash_size)
 
 
 @inline
@@ -67,8 +70,14 @@ def widen(value: int, size: int, signed: bool) -> int:
 
 @inner
 def _post(core: Core, address: int, size: int, value: int, register: int, signed: bool) -> None:
-    if address < PERIPHERALS or PERIPHERALS_END <= address < SYSTEM:
-        fail(core, Stop.BAD_READ if register >= 0 else Stop.BAD_WRITE, address)
+    reads, in_flash = register >= 0, _flash_offset(address, size, core.flash_size) != UNMAPPED
+    programs = in_flash and core.programming and size == 2 and address >= FLASH
+    if in_flash and not core.open_flash:
+        fail(core, Stop.FLASH_BUSY, address)
+    elif reads and core.on_board and 0 <= address - ROM <= ROM_SIZE - size:
+        core.r[register] = widen(peek(core, address - ROM + ROM_OFFSET, size), size, signed)
+    elif (address < PERIPHERALS and not programs) or PERIPHERALS_END <= address < SYSTEM:
+        fail(core, Stop.BAD_READ if reads else Stop.BAD_WRITE, address)
     elif address & size - 1:
         fail(core, Stop.UNALIGNED, address)
     elif register == PC:
@@ -83,7 +92,10 @@ def _post(core: Core, address: int, size: int, value: int, register: int, signed
 
 @inline
 def load(core: Core, register: int, address: int, size: int, signed: bool) -> None:
-    offset = readable_offset(core, address, size)
+    if address >= SRAM:
+        offset = sram_offset(core, address, size)
+    else:
+        offset = _flash_offset(address, size, core.open_flash)
     if offset == UNMAPPED:
         _post(core, address, size, 0, register, signed)
     else:
@@ -97,3 +109,11 @@ def store(core: Core, value: int, address: int, size: int) -> None:
         _post(core, address, size, value & (1 << 8 * size) - 1, -1, False)
     else:
         poke(core, offset, size, value)
+
+
+@inner
+def forget_code(core: Core, start: int, end: int) -> None:
+    """The flash has changed between these offsets. The instruction before may reach into them."""
+    for slot in range(max(start // 2 - 1, 0), (end + 1) // 2):
+        if core.decoded[slot].length:
+            core.decoded_at[slot], core.memo.stale = 0, True

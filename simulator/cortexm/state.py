@@ -11,12 +11,15 @@ from simulator.jit import inline
 from simulator.thumb.instruction import DISCARD, Instruction
 
 FLASH = 0x0800_0000
+ROM = 0x1FFF_F000  # a chip's system memory and option bytes, which can be read but not run
 SRAM = 0x2000_0000
 PERIPHERALS = 0x4000_0000
 PERIPHERALS_END = 0x6000_0000
 SYSTEM = 0xE000_0000
 MAX_FLASH = 512 * 1024
 MAX_SRAM = 128 * 1024
+ROM_SIZE = 0x810
+ROM_OFFSET = MAX_FLASH + MAX_SRAM  # in `Core.memory`
 STATES = 1 << 15  # of the pipeline, remembered at once
 
 NMI, HARD_FAULT, MEM_MANAGE, BUS_FAULT, USAGE_FAULT = range(2, 7)
@@ -35,7 +38,8 @@ class Stop(IntEnum):
     ADDRESS = auto()  # the instruction at the address asked for is next, even if nothing has run
     STEPPED = auto()
     READ = auto()  # of a peripheral: put the answer in `bus.value`
-    WRITE = auto()  # of `bus.value` to a peripheral
+    WRITE = auto()  # of `bus.value` to a peripheral, or to the flash while `programming`
+    FLASH_BUSY = auto()  # never returned: the instruction waits, and then runs again
     UNDEFINED = auto()
     BREAKPOINT = auto()
     BAD_FETCH = auto()
@@ -161,6 +165,11 @@ class Core:
     served: int
     exclusive: bool
 
+    programming: bool  # the chip takes half-word writes to the flash
+    flash_ready: int  # the cycle at which a write or erase ends
+    open_flash: int  # how much of the flash answers a load: none until then
+    stalled: bool  # a load, store or vector is waiting for it
+
     exception: int  # IPSR
     exception_return: int  # the EXC_RETURN value just branched to, or 0
     way_back: int  # the EXC_RETURN value of a stacked frame that has no handler yet, or 0
@@ -173,8 +182,10 @@ class Core:
     basepri: int
     sleeping: bool
     event: bool
+    sleep_control: int  # SCR
     enabled: Annotated[list[Int8], EXCEPTIONS]
     pending: Annotated[list[Int8], EXCEPTIONS]
+    asserted: Annotated[list[Int8], EXCEPTIONS]  # its peripheral holds the line
     active: Annotated[list[Int8], EXCEPTIONS]
     priority: Annotated[list[Int16], EXCEPTIONS]
     priority_group: int
@@ -189,7 +200,7 @@ class Core:
     cycle_count: int  # DWT_CYCCNT, less `cycle` while it runs
     systick: SysTick
 
-    memory: Annotated[list[Index], MAX_FLASH + MAX_SRAM]
+    memory: Annotated[list[Index], ROM_OFFSET + ROM_SIZE]
     decoded: Annotated[list[Instruction], MAX_FLASH // 2]  # by the low bits of the address
     decoded_at: Annotated[list[Int32], MAX_FLASH // 2]  # that address plus 1, if it is in flash
     memo: Memo
@@ -203,6 +214,14 @@ def fail(core: Core, error: Stop, address: int) -> None:
     """Stop for good after this instruction. The first error is the one reported."""
     if not core.error:
         core.error, core.error_address, core.next_event = error.value, address, 0
+
+
+@inline
+def pend(core: Core, number: int) -> None:
+    """Under SEVONPEND this is an event, which ends a sleep even if the exception is masked."""
+    if core.sleep_control and not core.pending[number]:
+        core.sleeping, core.event = False, not core.sleeping
+    core.pending[number] = True
 
 
 @inline

@@ -18,6 +18,7 @@ from simulator.cortexm.state import (
     Stop,
     Transfer,
     fail,
+    pend,
 )
 from simulator.cortexm.systick import COUNTED
 from simulator.jit import inline, inner
@@ -43,6 +44,7 @@ _ACTIVE_BITS = (
     (PENDSV, 10),
     (SYSTICK, 11),
 )
+_EVENT_ON_PEND = 1 << 4  # SCR.SEVONPEND
 _ABSENT = -1
 _WRITE_CYCLES = 2  # until the core acts on a write
 
@@ -124,7 +126,9 @@ def _read(core: Core, address: int) -> int:
         value = core.hard_fault_status
     elif address in (BFAR, MMFAR):  # one register on this core
         value = core.fault_address
-    elif address != SCR:
+    elif address == SCR:
+        value = core.sleep_control
+    else:
         value = _ABSENT
     return value
 
@@ -139,8 +143,10 @@ def _write(core: Core, address: int, value: int) -> bool:
         for bit in range(32):
             if value >> bit & 1:
                 bits[first + bit] = not address & 0x80
+                if core.asserted[first + bit] and not core.active[first + bit]:
+                    pend(core, first + bit)
     elif address == STIR and value < _IRQS:
-        core.pending[IRQ0 + value] = True
+        pend(core, IRQ0 + value)
     elif address == DWT_CYCCNT:
         count = value
     elif address == DWT_CTRL and not value & 0x0FFF_FFFE:
@@ -156,7 +162,7 @@ def _write(core: Core, address: int, value: int) -> bool:
     elif address == ICSR:
         for number, bit in ((NMI, 31), (PENDSV, 28), (SYSTICK, 26)):
             if value >> bit & 1:
-                core.pending[number] = True
+                pend(core, number)
             elif value >> bit - 1 & 1 and number != NMI:
                 core.pending[number] = False
     elif address == VTOR:
@@ -172,7 +178,9 @@ def _write(core: Core, address: int, value: int) -> bool:
         core.fault_enables = value
     elif address == HFSR:
         core.hard_fault_status &= ~value
-    elif address != SCR or value:
+    elif address == SCR and not value & ~_EVENT_ON_PEND:
+        core.sleep_control = value
+    else:
         return False
     core.cycle_count = count - _counting(core)
     return True

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from simulator.cortexm.state import NEVER, SYSTICK, Core, SysTick
+from simulator.cortexm.state import NEVER, SYSTICK, Core, SysTick, pend
 from simulator.jit import inline
 from simulator.thumb.bounds import SIGNAL_CYCLES
 
@@ -30,7 +30,8 @@ def update_systick(core: Core) -> None:
     if core.cycle >= zero:
         timer.control |= COUNTED
         if timer.control & INTERRUPT:
-            core.pending[SYSTICK], core.heard = True, max(core.heard, zero + SIGNAL_CYCLES)
+            pend(core, SYSTICK)
+            core.heard = max(core.heard, zero + SIGNAL_CYCLES)
     if timer.control & ENABLE:
         shift = _clock_shift(timer)
         timer.value -= (core.cycle >> shift) - (timer.updated >> shift)

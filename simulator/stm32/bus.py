@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from simulator.cortexm import Core
 from simulator.jit import inner
-from simulator.stm32 import dma, flash, gpio, iwdg, rcc, timers
+from simulator.stm32 import adc, dma, flash, gpio, iwdg, rcc, timers, usart
 from simulator.stm32.state import (
     MAX_REGISTERS,
     NOT_MODELLED,
@@ -16,7 +16,6 @@ from simulator.stm32.state import (
     Problem,
     Unit,
     get,
-    put,
     report,
 )
 
@@ -25,6 +24,9 @@ from simulator.stm32.state import (
 def serve(chip: Chip, core: Core, writing: bool) -> None:
     """Complete the transfer in `core.bus`."""
     address, value = core.bus.address, core.bus.value
+    if address < PERIPHERALS:
+        flash.program(chip, core, address, value)
+        return
     index, offset = divmod(address - PERIPHERALS, UNIT_BYTES)
     register = offset // 4
     known = 0 <= index < UNITS and register < MAX_REGISTERS
@@ -53,6 +55,12 @@ def _read(chip: Chip, core: Core, unit: Unit, register: int) -> int:
         return gpio.read_inputs(chip, unit)
     if unit.kind == Kind.RCC:
         rcc.update_ready_flags(chip, core)
+    elif unit.kind == Kind.FLASH:
+        flash.update(core, unit)
+    elif unit.kind == Kind.USART:
+        usart.note_read(chip, unit, register)
+    elif unit.kind == Kind.ADC:
+        adc.note_read(chip, core, unit, register)
     return unit.registers[register]
 
 
@@ -70,9 +78,12 @@ def _write(chip: Chip, core: Core, unit: Unit, register: int, value: int) -> Non
         iwdg.write(chip, core, unit, register, value)
     elif unit.kind == Kind.RCC:
         rcc.write(chip, core, register, value)
+    elif unit.kind == Kind.USART:
+        usart.write(chip, core, unit, register, value)
+    elif unit.kind == Kind.ADC:
+        adc.write(chip, core, unit, register, value)
+    elif unit.kind == Kind.FLASH:
+        flash.write(chip, core, unit, register, value)
+        rcc.check_wait_states(chip, core)
     else:
         unit.registers[register] = value
-    if unit.kind == Kind.FLASH:
-        put(unit, flash.PRFTBS, 1)
-        core.wait_states = get(unit, flash.LATENCY)
-        rcc.check_wait_states(chip, core)

@@ -66,6 +66,11 @@ def is_input(chip: Chip, pin: int) -> bool:
     return pin != NO_PIN and _mode(chip, pin) in (FLOATING, PULLED)
 
 
+@inline
+def is_undriven(chip: Chip, pin: int) -> bool:
+    return _mode(chip, pin) in (ANALOGUE, FLOATING)
+
+
 @inner
 def read_inputs(chip: Chip, port: Unit) -> int:
     """A floating pin reads 1, the answer most likely to show up a missing pull-down."""

@@ -7,20 +7,30 @@ from typing import Any
 from simulator.cortexm import NEVER, Core, Stop, resume
 from simulator.jit import inner, jit
 from simulator.plant import Fault, any_has, take_fault
-from simulator.stm32 import iwdg
+from simulator.stm32 import iwdg, usart
 from simulator.stm32.bus import serve
 from simulator.stm32.cables import STEPS_PER_SECOND, sense_plant, step_plant
 from simulator.stm32.pulses import read_patterns, send_steps
 from simulator.stm32.state import NO_PIN, Chip, Problem, report
+from simulator.stm32.wire import has_awaited
 
 
-@jit()
+@jit(nogil=True)
 def run(chips: Any, cores: Any, plant: Any, until_cycle: int, until_address: int) -> int:
-    """Returns why the core stopped. `chip.problem` is to be checked first."""
+    """Returns why the core stopped. `chip.problem` is to be checked first.
+
+    It ends early, as if at `until_cycle`, when the clock changes or awaited bytes have come.
+    """
     chip, core = chips[0], cores[0]
+    serial, clock_hz = chip.serial, chip.clock_hz
     sense_plant(chip, plant)  # a test may have moved it
     while True:
-        stop = resume(core, min(until_cycle, chip.plant_cycle, chip.watchdog_cycle), until_address)
+        if core.cycle >= serial.cycle:
+            usart.update(chip, core)
+            if has_awaited(serial.to_host) or has_awaited(serial.to_chip):
+                return Stop.CYCLE.value
+        event = min(chip.plant_cycle, chip.watchdog_cycle, serial.cycle)
+        stop = resume(core, min(until_cycle, event), until_address)
         for n in range(len(plant)):
             if chip.cables[n].step != NO_PIN:
                 send_steps(chip, core, chip.cables[n], plant[n])
@@ -37,6 +47,8 @@ def run(chips: Any, cores: Any, plant: Any, until_cycle: int, until_address: int
             return stop
         if chip.problem:
             return stop
+        if chip.clock_hz != clock_hz:
+            return Stop.CYCLE.value
 
 
 @inner
@@ -49,4 +61,5 @@ def _stall(chip: Chip, core: Core, plant: Any) -> None:
         if core.cycle >= chip.watchdog_cycle:
             return
         chip.switch_nanoseconds += 10**9 // STEPS_PER_SECOND
+        chip.serial.cycle = 0
         step_plant(chip, plant)

@@ -18,10 +18,8 @@ NOT_MODELLED_PERIPHERALS = {
     0x4000_7000: "PWR",
     0x4000_7400: "DAC",
     0x4001_0400: "EXTI",
-    0x4001_2400: "ADC1",
     0x4001_2800: "ADC2",
     0x4001_3000: "SPI1",
-    0x4001_3800: "USART1",
     0x4002_3000: "CRC",
 }
 WORDS = {
@@ -31,6 +29,10 @@ WORDS = {
     Problem.MODE: "{register} holds {value:#x}, in a mode that is not modelled",
     Problem.WAIT_STATES: "{register} has too few wait states for a clock of {value:,} Hz",
     Problem.TOO_FAST: "{register} sets {value:,} Hz, too fast for the chip or its APB1 bus",
+    Problem.WRONG_KEY: "{value:#x} in {register} is the wrong key, and locks the flash until reset",
+    Problem.FLASH_BUSY: "{register} cannot be written while the flash is busy",
+    Problem.ADC_TOO_FAST: "{register} gives the ADC a clock of {value:,} Hz, which is too fast",
+    Problem.ADC_NOT_READY: "{register} starts the ADC before it is stable, idle and calibrated",
 }
 
 

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import math
 from enum import IntEnum
 from typing import Annotated, NamedTuple
 
+from simulator.cortexm import NEVER, Core
 from simulator.cortexm.records import layout
-from simulator.fields import Int8
+from simulator.cortexm.state import MAX_FLASH
+from simulator.fields import Index, Int8
 from simulator.jit import inline
+from simulator.stm32.wire import Wire
 
 PERIPHERALS = 0x4000_0000
 UNIT_BYTES = 0x400
@@ -15,6 +19,7 @@ UNITS = 137  # up to and including the flash interface
 MAX_REGISTERS = 36
 MAX_AXES = 8
 MAX_TIMERS = 6
+MAX_PAGES = MAX_FLASH // 1024
 PINS = 5 * 16  # a pin is 16 * port + number
 NO_PIN = -1
 NOT_MODELLED = -1
@@ -30,6 +35,8 @@ class Kind(IntEnum):
     TIMER = 5
     DMA = 6
     WATCHDOG = 7
+    USART = 8
+    ADC = 9
 
 
 class Problem(IntEnum):
@@ -41,6 +48,10 @@ class Problem(IntEnum):
     WAIT_STATES = 5
     TOO_FAST = 6
     WATCHDOG = 7
+    WRONG_KEY = 8
+    FLASH_BUSY = 9
+    ADC_TOO_FAST = 10
+    ADC_NOT_READY = 11
 
 
 class Unit:
@@ -90,6 +101,41 @@ class Cable:
     seen_turn_cycle: int
 
 
+class Serial:
+    """USART1 and the two wires to the host."""
+
+    to_chip: Wire
+    to_host: Wire
+    cycle: int  # of its next event; 0 is at once
+    for_rom: bool  # the bootloader has the wires, and the registers do nothing
+    seen: int  # SR when it was last read
+    holding: int  # the word that waits for the shift register, while TXE is clear
+    shifting: bool
+    idle_at: float  # when IDLE is set, unless a start bit comes first
+
+
+class Flash:
+    """The cells, and the latest write or erase. Its result is in memory from the start."""
+
+    page_size: int
+    erase_counts: Annotated[list[int], MAX_PAGES]
+    half_unlocked: bool
+    erasing: bool
+    start_cycle: int
+    offset: int
+    length: int
+    before: Annotated[list[Index], MAX_FLASH]  # what it replaced, from index 0
+
+
+class Adc:
+    levels: Annotated[list[int], PINS]  # in counts
+    stable_cycle: int  # from which it is powered up
+    done_cycle: int  # of the calibration or conversion under way
+    calibrated: bool
+    converting: bool
+    result: int
+
+
 class Chip:
     units: Annotated[list[Unit], UNITS]
     timers: Annotated[list[int], MAX_TIMERS]  # indexes into units
@@ -111,6 +157,10 @@ class Chip:
     problem: int
     problem_address: int
     problem_value: int
+
+    adc: Adc
+    serial: Serial
+    flash: Flash
 
 
 CHIP = layout(Chip)
@@ -150,6 +200,19 @@ def put(unit: Unit, field: Field, value: int, further: int = 0) -> None:
     shift = field.shift + further
     others = unit.registers[field.register] & ~((1 << field.width) - 1 << shift)
     unit.registers[field.register] = others | value << shift
+
+
+@inline
+def seconds_at(chip: Chip, core: Core) -> float:
+    return chip.switch_nanoseconds / 1e9 + (core.cycle - chip.switch_cycle) / chip.clock_hz
+
+
+@inline
+def cycle_at(chip: Chip, seconds: float) -> int:
+    """The first cycle after that time, if the clock keeps its speed."""
+    if seconds == math.inf:
+        return NEVER
+    return chip.switch_cycle + int((seconds - chip.switch_nanoseconds / 1e9) * chip.clock_hz) + 1
 
 
 @inline

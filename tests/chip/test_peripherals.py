@@ -1,15 +1,9 @@
 """The simulated chip does what its registers say, and no more. Numbers are from ST's manual."""
 
-import struct
-
 import pytest
 
-from plcc.machine import parse_machine
-from plcc.runtime.arm import model_of
-from plcc.runtime.axis import Axis, build_plant
-from simulator.cortexm import FLASH, SRAM
-from simulator.stm32 import ChipError, Stm32
-from tests.chip.machines import AXIS_PINS, reference
+from simulator.stm32 import ChipError
+from tests.chip.bench import LDR, STR, STRB, Bench
 
 RCC_CR, RCC_CFGR, APB2ENR, APB1ENR = 0x4002_1000, 0x4002_1004, 0x4002_1018, 0x4002_101C
 FLASH_ACR, AFIO_MAPR = 0x4002_2000, 0x4001_0004
@@ -17,9 +11,6 @@ GPIOA, GPIOB, TIM1, TIM4 = 0x4001_0800, 0x4001_0C00, 0x4001_2C00, 0x4000_0800
 CRL, CRH, IDR, ODR, BSRR = range(0, 20, 4)
 CR1, SMCR, DIER, SR, CCMR1, CCMR2, CCER = 0x00, 0x08, 0x0C, 0x10, 0x18, 0x1C, 0x20
 CNT, ARR, CCR1, CCR3, BDTR = 0x24, 0x2C, 0x34, 0x3C, 0x44
-
-STR, LDR, STRB, SPIN = 0x6001, 0x6801, 0x7001, 0xE7FE  # r1, [r0]; and a branch to itself
-ROUTINES = (STR, LDR, STRB)
 
 # Each step is needed for a quarter duty on PA8, with the drive enabled and the brake open.
 DRIVE = {
@@ -43,36 +34,6 @@ ENCODER = {
     "quadrature": (TIM4 + SMCR, 3),
     "counter enable": (TIM4 + CR1, 1),
 }
-
-
-class Bench:
-    """A Blue Pill with the reference axis, whose core makes the accesses that a test asks for."""
-
-    def __init__(self, *steps):
-        image = struct.pack("<II", SRAM + 64, FLASH + 11)
-        image += b"".join(struct.pack("<HH", routine, SPIN) for routine in ROUTINES)
-        plant = build_plant([reference()])
-        self.chip = Stm32(model_of(parse_machine("", "").board), image, plant, [AXIS_PINS])
-        self.axis, self.terminals = Axis(plant, 0), plant[0]
-        for address, value in steps:
-            self.access(STR, address, value)
-
-    def access(self, routine, address, value=0):
-        regs = self.chip.cpu.regs
-        regs["r0"], regs["r1"], regs["pc"] = address, value, FLASH + 8 + 4 * ROUTINES.index(routine)
-        self.chip.run(2e-6)
-        return regs["r1"]
-
-    def read(self, address):
-        return self.access(LDR, address)
-
-    def write(self, address, value):
-        self.access(STR, address, value)
-
-    def move(self, seconds=0.1):
-        self.chip.start_plant()
-        self.chip.run(seconds)
-        return self.axis.position - 150
 
 
 def without(steps, name):
@@ -191,7 +152,7 @@ def test_a_clock_beyond_the_data_sheet_is_an_error(cfgr, wait_states, words):
 @pytest.mark.parametrize(
     ("routine", "address", "value", "words"),
     [
-        (LDR, 0x4001_3800, 0, "USART1 at 0x40013800 is not modelled"),
+        (LDR, 0x4000_4400, 0, "USART2 at 0x40004400 is not modelled"),
         (LDR, 0x4001_1808, 0, "0x40011808 is not modelled"),  # a Blue Pill has no port E
         (LDR, 0x5000_0000, 0, "0x50000000 is not modelled"),
         (STR, TIM1 + DIER, 1, "bits 0x1 of TIM1_DIER at 0x40012c0c are not modelled"),

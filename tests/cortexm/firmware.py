@@ -10,9 +10,9 @@ from tests.cortexm.tools import assemble, core_with, run_to
 
 QEMU = "qemu-system-arm"
 STACK = SRAM + 8 * 1024
-DONE = FLASH + 0x80
+DONE = FLASH + 0x100
 VECTORS = {"hard": 3, "memory": 4, "bus": 5, "usage": 6, "svc": 11, "pendsv": 14, "systick": 15}
-VECTORS |= {"irq0": 16, "irq1": 17}
+VECTORS |= {"irq0": 16, "irq1": 17, "usart1": 53}
 PRELUDE = r"""
 .equ CSR, 0xE000E010; .equ RVR, 0xE000E014; .equ CVR, 0xE000E018
 .equ ISER, 0xE000E100; .equ ICER, 0xE000E180; .equ ISPR, 0xE000E200; .equ IPR, 0xE000E400
