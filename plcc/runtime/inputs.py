@@ -71,12 +71,12 @@ def _add_row(changes: Changes, cells: list[Cell | None], row: list[str], delimit
     for column, value in enumerate(values):
         cell = cells[column] if column < len(cells) else None
         if value and cell:
-            changes[int(scan)].append((cell, cell.pack(_value(cell, value, delimiter))))
+            changes[int(scan)].append((cell, cell.pack(parse_value(cell, value, delimiter))))
         elif value:
             raise _bad(f"{value!r} is in a column with no name", "name the column, or clear it")
 
 
-def _value(cell: Cell, text: str, delimiter: str) -> object:
+def parse_value(cell: Cell, text: str, delimiter: str) -> object:
     if isinstance(cell.type, String):
         return parse_literal(text).value if _QUOTED.fullmatch(text) else text
     if stored_as(cell.type).kind in Kind.TIME | Kind.DATE and _LITERAL.fullmatch(text):

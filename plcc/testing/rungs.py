@@ -10,9 +10,9 @@ from plcc.binary.symbols import Cell
 from plcc.frontend.ladder.diagram import Element, Pin, Shape
 from plcc.frontend.ladder.maze import RAIL, Port
 from plcc.il.types import Area, Scalar, Section, Struct
+from plcc.runtime.motion_errors import error_in_words
 from plcc.runtime.plc import Plc
 from plcc.runtime.power_flow import LiveDiagram, Reading
-from plcc.testing.axes import error_in_words
 
 MOST_ELEMENTS = 8  # explained for one variable
 MOST_CONTACTS = 6  # listed for one pin
