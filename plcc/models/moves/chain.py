@@ -35,6 +35,13 @@ class Chain:
     target: Array
     weight: Array
 
+    def __post_init__(self) -> None:
+        """The kernels check no index, and a chain may come from a file."""
+        states = np.concatenate([self.source, self.target])
+        edges = self.source.shape == self.target.shape == self.weight.shape
+        if not (edges and 0 <= states.min() <= states.max() < len(self.start) == len(self.end)):
+            raise ValueError("the edges do not fit the states")
+
     @classmethod
     def of(cls, start: Array, transitions: Array, end: Array | None = None) -> Chain:
         """From probabilities. Without `end`, a sequence may end in any state."""
@@ -75,6 +82,7 @@ class Chain:
         rows = np.empty((2, len(self.start)))
         rows[1] = self.start if scores is None else scores
         back = np.empty(emitted.shape, np.uint32)
+        emitted = emitted.reshape(len(emitted), len(self.start))  # raises if they differ
         _advance(*self._edges, emitted, scores is None, rows, back)
         return rows[(len(emitted) - 1) % 2], back
 

@@ -19,11 +19,15 @@ from plcc.models.moves.hmm import Gaussians, Hmm, States, Symbols, Training, lef
 from plcc.models.moves.signals import Scale, clustered, nearest
 from plcc.models.storage import stored
 
-META_ACTIONS, SYMBOLS, DISCRETE_STATES, SYMBOL_FLOOR = 20, 32, 5, 0.05
+META_ACTIONS, SYMBOLS, DISCRETE_STATES, SYMBOL_FLOOR = 20, 64, 5, 0.05
 GAUSSIAN_STATES, VARIANCE_FLOOR = 20, 0.25
 PENALTY, KERNEL_WEIGHT, HMM_WEIGHT = 0.3, 0.6, 0.3
 MOST_VARIATIONS, ENOUGH_EXAMPLES = 7, 3000
 BATCH = 128  # moves whose features are held at once
+
+
+def batches(moves: Array) -> list[Array]:
+    return [moves[at : at + BATCH] for at in range(0, len(moves), BATCH)]
 
 
 @dataclass(frozen=True)
@@ -144,8 +148,8 @@ class Combined:
         classes = np.concatenate([classes, np.full(len(others), count)])
         sample = features.channels(lesson.random.permutation(moves)[:BATCH])
         kernels = features.Kernels.drawn(sample, lesson.random)
-        batches = np.split(np.concatenate([moves, others]), range(BATCH, len(classes), BATCH))
-        rows = np.vstack([_describe(features.channels(batch), kernels) for batch in batches])
+        parts = batches(np.concatenate([moves, others]))
+        rows = np.vstack([_describe(features.channels(part), kernels) for part in parts])
 
         # Each of the two families of features weighs as a whole, however many it has.
         scale, split = Scale.of_columns(rows[: len(moves)]), -kernels.thresholds.size

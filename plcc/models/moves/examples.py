@@ -37,6 +37,7 @@ def decoys(batch: Array, random: np.random.Generator) -> Array:
     white = np.fft.rfft(random.normal(size=moves.shape), axis=1)
     noise = np.fft.irfft(white * colour, axis=1)
     noise *= np.exp(random.uniform(-4, 1, cutoff.shape)) / noise.std((1, 2), keepdims=True)
+    noise *= moves.any(1, keepdims=True)  # a dead sensor has none
     scrambled = np.fft.irfft(spectrum * np.exp(2j * np.pi * random.random(spectrum.shape)), axis=1)
     turned = _turned(moves - posture, Rotation.from_quat(random.normal(size=(DECOYS, 4))))
     return np.concatenate([posture + motion for motion in (noise, scrambled, turned)])

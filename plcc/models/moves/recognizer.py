@@ -14,7 +14,7 @@ from plcc.models import assessment
 from plcc.models.checks import bad_data, in_range, one_of
 from plcc.models.moves import inputs, signals
 from plcc.models.moves.chain import Array
-from plcc.models.moves.classifiers import BATCH, Combined, Gaussian, Lesson, Plain
+from plcc.models.moves.classifiers import Combined, Gaussian, Lesson, Plain, batches
 from plcc.models.moves.hmm import Training
 from plcc.models.moves.inputs import UNKNOWN
 from plcc.models.moves.signals import MIN_SAMPLES, POINTS, Scale
@@ -32,7 +32,9 @@ METHODS: dict[str, type[Combined | Gaussian | Plain]] = {
     "plain": Plain,
 }
 CHANNELS = [f"{sensor} {axis}" for sensor in ("acceleration", "gyro") for axis in "xyz"]
-FORCE_MARGIN = 3.0  # a move this much weaker or stronger than every take of its class is unknown
+# A take that is this many times weaker or stronger than all those of its move has no confidence,
+# and at the second figure it is never named: the sensor is stuck, or its unit is another.
+DOUBTFUL_FORCE, ABSURD_FORCE = 3.0, 12.0
 MOST_BACKGROUND = 400  # stretches that the classifier learns from
 
 
@@ -105,7 +107,7 @@ class MoveRecognizer(ClassifierMixin, Model):  # type: ignore[misc]
         self.scale_, self.denoises_ = scale, denoises
         self.classifier_, self.finder_ = classifier, finder
         forces = [_force(batch[classes == n]) for n in range(len(names))]
-        self.forces_ = np.array([(f.min() / FORCE_MARGIN, f.max() * FORCE_MARGIN) for f in forces])
+        self.forces_ = np.array([(force.min(0), force.max(0)) for force in forces])
         self.demonstrations_ = [_spread_over(group) for group in groups]
         figures = [(each.snr_db, each.mse) for each in map(signals.denoise, moves)]
         self.snr_db_, self.mse_ = map(float, np.mean(figures, axis=0))
@@ -120,13 +122,12 @@ class MoveRecognizer(ClassifierMixin, Model):  # type: ignore[misc]
         return self.fit(takes, labels, [samples[start:end] for start, end in gaps if start < end])
 
     def predict(self, takes: Iterable[ArrayLike], reject: bool = False) -> Array:
-        """Each take's likeliest move. With `reject`, "unknown" if it is not enough like it."""
+        """Each take's likeliest move, or "unknown" if its force is absurd for that move.
+
+        With `reject`, the answer is also "unknown" below `min_confidence`.
+        """
         self.require_fitted()
-        best, confidence = self._judge(inputs.takes(takes, self.n_channels_))
-        labels: Array = self.classes_[best]
-        if reject:
-            return np.where(confidence >= self.min_confidence, labels.astype(object), UNKNOWN)
-        return labels
+        return self._named(inputs.takes(takes, self.n_channels_), reject)
 
     def confidence(self, takes: Iterable[ArrayLike]) -> Array:
         """From 0 to 1: how much each take is like the move that `predict` names."""
@@ -138,10 +139,8 @@ class MoveRecognizer(ClassifierMixin, Model):  # type: ignore[misc]
         self.require_fitted()
 
         def name(stretch: Array) -> Any:
-            (best,), (confidence,) = self._judge([stretch])
-            if confidence >= self.min_confidence:
-                return self.classes_[best].item()
-            return UNKNOWN if unknown else None
+            (label,) = self._named([stretch], reject=True).tolist()
+            return label if unknown or label != UNKNOWN else None
 
         return MoveStream(self.finder_, self.scale_, name)
 
@@ -152,10 +151,10 @@ class MoveRecognizer(ClassifierMixin, Model):  # type: ignore[misc]
         return stream.push(samples) + stream.finish()
 
     def assess(self, take: ArrayLike, label: Any = None) -> assessment.Assessment:
-        """Score a learner's take against the demonstrations of `label`, or of its likeliest move."""
+        """Score a learner's take against the demonstrations of `label`, or of the likeliest."""
         self.require_fitted()
         samples = inputs.take(take, "the take", self.n_channels_)
-        label = self.predict([samples])[0] if label is None else label
+        label = self.classes_[self._judge([samples])[0][0]] if label is None else label
         shown = [self.scale_(each) for each in self._demonstrations(label)]
         return assessment.assess(label, self.scale_(samples), shown, CHANNELS[: self.n_channels_])
 
@@ -186,18 +185,21 @@ class MoveRecognizer(ClassifierMixin, Model):  # type: ignore[misc]
             raise bad_data(f"no move is called {str(label)!r}", remedy)
         return self.demonstrations_[names.index(str(label))]
 
-    def _judge(self, moves: Sequence[Array]) -> tuple[Array, Array]:
-        """Each move's best class, and the confidence in it."""
-        verdicts = []
-        for at in range(0, len(moves), BATCH):
-            batch = _batch(moves[at : at + BATCH], self.scale_, self.denoises_)
-            scores, confidences = self.classifier_.judge(batch)
-            best, force = scores.argmax(1), _force(batch)
-            weakest, strongest = self.forces_[best].T
-            likely = confidences[np.arange(len(best)), best].clip(0, 1)
-            verdicts.append((best, np.where((weakest <= force) & (force <= strongest), likely, 0)))
-        best, likely = map(np.concatenate, zip(*verdicts, strict=True))
-        return best, likely
+    def _named(self, moves: Sequence[Array], reject: bool) -> Array:
+        best, confidence, excess = self._judge(moves)
+        known = (excess < ABSURD_FORCE) & (confidence >= (self.min_confidence if reject else 0))
+        labels: Array = self.classes_[best]
+        return labels if known.all() else np.where(known, labels.astype(object), UNKNOWN)
+
+    def _judge(self, moves: Sequence[Array]) -> tuple[Array, Array, Array]:
+        """Each move's best class, the confidence, and by what factor its force is out of range."""
+        batch = _batch(moves, self.scale_, self.denoises_)
+        parts = [self.classifier_.judge(part) for part in batches(batch)]
+        scores, confidences = map(np.concatenate, zip(*parts, strict=True))
+        best, force = scores.argmax(1), _force(batch)
+        excess = np.maximum(self.forces_[best, 0] / force, force / self.forces_[best, 1]).max(1)
+        confidence = confidences[np.arange(len(best)), best].clip(0, 1)
+        return best, confidence * (excess < DOUBTFUL_FORCE), excess
 
 
 def _batch(moves: Sequence[Array], scale: Scale, denoises: bool) -> Array:
@@ -207,8 +209,8 @@ def _batch(moves: Sequence[Array], scale: Scale, denoises: bool) -> Array:
 
 
 def _force(batch: Array) -> Array:
-    """The root mean square of net acceleration."""
-    return np.asarray(np.sqrt(batch[..., :3].var(1).sum(1)))
+    """How much each sensor varies in each move. Below a hundredth of the usual, all is noise."""
+    return np.asarray(np.sqrt(signals.by_sensor(batch.var(1)).mean(2)) + 0.01)
 
 
 def _stretches(

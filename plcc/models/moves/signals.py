@@ -30,7 +30,7 @@ class Denoised:
 
 
 def denoise(take: ArrayLike) -> Denoised:
-    """Three levels of wavelets, with each channel's details soft-thresholded at σ √(2 ln n)."""
+    """Three levels of wavelets, with each channel's details shrunk by the universal threshold."""
     noisy = matrix(take, "the take")
     smooth, levels = noisy, []
     for _ in range(LEVELS):
@@ -96,7 +96,7 @@ class Scale:
     def of_columns(cls, rows: Array) -> Scale:
         """Standardises, but does not blow up a column that hardly varies."""
         spread = rows.std(0)
-        return cls(rows.mean(0), spread + 0.1 * np.median(spread) + 1e-6)
+        return cls(rows.mean(0), spread + 0.1 * np.median(spread) + 1e-3)
 
     def __call__(self, rows: Array) -> Array:
         return np.asarray((rows - self.zero) / self.unit)

@@ -26,11 +26,13 @@ from plcc.models.moves.signals import (
 from plcc.models.moves.windows import Search, Span
 from plcc.models.storage import stored
 
-FRAMES, FEWEST_FRAMES = 50, 20  # of a usual move, and of the shortest
+FRAMES, FEWEST_FRAMES, MOST_FRAMES = 50, 20, 200  # of a usual move, the shortest and the longest
 STATES, BACKGROUND_STATES, VARIANCE_FLOOR = 16, 16, 0.2
 USUAL_STEP, FASTEST = 2.5, 6
 ENTRY_COST = 20.0  # log likelihood by which a move must beat the background
-HOP, PATIENCE = 3, 10  # frames between decisions, and frames that a move's end must stand
+# The background fits anyone, and a move only its demonstrators. This evens that out, a feature.
+HANDICAP = 0.15
+HOP, PATIENCE = 3, 6  # frames between decisions, and frames that a move's end must stand
 
 
 @stored
@@ -53,7 +55,8 @@ class Spotter:
     ) -> Spotter:
         """From the takes of each move, and stretches without one."""
         lengths = [np.median([len(take) for take in group]) for group in takes]
-        stride = max(round(min(np.median(lengths) / FRAMES, min(lengths) / FEWEST_FRAMES)), 1)
+        wanted = min(np.median(lengths) / FRAMES, min(lengths) / FEWEST_FRAMES)
+        stride = round(max(wanted, max(lengths) / MOST_FRAMES, 1))
         moves = [[_frames(take, stride) for take in group] for group in takes]
         inside = np.concatenate([frames for group in moves for frames in group])
         scale = Scale.of_columns(inside)
@@ -82,7 +85,9 @@ class Spotter:
         frames = self.scale(_frames(samples, self.stride))
         mixed = self.background.log_density(frames)
         background = np.logaddexp.reduce(mixed, axis=1) - np.log(mixed.shape[1])
-        return np.column_stack([background, self.states.log_density(frames)])
+        return np.column_stack(
+            [background - HANDICAP * frames.shape[1], self.states.log_density(frames)]
+        )
 
     def search(self) -> Search:
         kept = self.memory // self.stride
@@ -121,7 +126,8 @@ def _mixture(frames: Array, random: np.random.Generator) -> Gaussians:
 
 def _track(takes: Sequence[Array]) -> tuple[Gaussians, Array]:
     """A move's Gaussians, and which of them holds at each position."""
-    count = min(STATES, *map(len, takes))
+    count = min(STATES, int(np.median([len(take) for take in takes])))
+    takes = [take for take in takes if len(take) >= count]
     model = left_to_right(takes, count, Gaussians, VARIANCE_FLOOR, "pooled")
     visited = np.sort(np.concatenate([model.viterbi(take)[1] for take in takes]))
     positions = round(USUAL_STEP * len(visited) / len(takes))
