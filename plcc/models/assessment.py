@@ -8,11 +8,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.floating]
+Floats = NDArray[Any]  # of 16, 32 or 64 bits
 
 PHASES = ("opening", "build-up", "middle", "follow-through", "finish")
 STEPS = 50  # points that a take is resampled to
@@ -71,9 +72,10 @@ def assess(
     """
     shown = _resampled(demonstrations)[_spaced(len(demonstrations))]
     names = np.array(parts or [f"channel {n + 1}" for n in range(take.shape[1])])
-    excess = _by_phase(_residual(resample(take, STEPS), shown))
+    learner = resample(take, STEPS)
+    excess = _by_phase(_residual(learner, shown))
     usual = _usual_residual(shown)
-    deviations = np.sqrt(excess.sum(1) / usual.sum(1))
+    deviations = np.sqrt(excess.sum(1) / usual.sum(1)) * _timidity(learner, shown)
     edges = start + np.linspace(0, len(take), len(PHASES) + 1).round().astype(int)
     phases = tuple(
         Phase(name, int(a), int(b), float(deviation), _score(deviation), _largest(over, names))
@@ -133,7 +135,7 @@ def _warp(take: Floats, shown: Floats) -> tuple[Floats, Floats]:
 def _residual(take: Floats, shown: Floats) -> Floats:
     warped, distances = _warp(take, shown)
     nearer = np.argsort(distances)[: (len(shown) + 1) // 2]
-    return np.asarray(take - warped[nearer].mean(0)) ** 2
+    return np.asarray((take - warped[nearer].mean(0)) ** 2)
 
 
 def _usual_residual(shown: Floats) -> Floats:
@@ -145,6 +147,13 @@ def _usual_residual(shown: Floats) -> Floats:
     usual = np.mean(left, axis=0)
     # Halfway to the mean of all phases, or a twitch in a still phase would outweigh the move.
     return np.asarray((usual + usual.mean(0)) / 2).clip(LEAST_SPREAD * variance)
+
+
+def _timidity(take: Floats, shown: Floats) -> float:
+    """Above 1 for a take that hardly moves, which lies near every demonstration of a small move."""
+    ranges = np.sqrt(shown.var(1).sum(1))
+    least = min(ranges.min(), 0.7 * np.median(ranges))
+    return float(max(1, least / (np.sqrt(take.var(0).sum()) + 0.01 * least + 1e-12)))
 
 
 def _by_phase(residual: Floats) -> Floats:

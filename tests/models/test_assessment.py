@@ -46,3 +46,8 @@ def test_the_typical_take_is_the_middle_one():
 def test_resampling_averages_when_shrinking_and_interpolates_when_stretching():
     assert resample(np.arange(6.0), 3) == pytest.approx([0.5, 2.5, 4.5])
     assert resample(np.array([0.0, 4.0]), 4) == pytest.approx([0, 1, 3, 4])
+
+
+def test_standing_still_scores_low_even_when_demonstrators_differ_widely():
+    shown = [swing(seed) + np.random.default_rng(seed).normal(0, 1, 3) for seed in range(8)]
+    assert assess("swing", np.random.default_rng(0).normal(0, 0.05, (80, 3)), shown).score < 5
