@@ -40,6 +40,8 @@ def model_of(board: Board) -> Model:
         max_hz=board.max_clock_mhz * 1_000_000,
         ports="".join(board.ports),
         timers=tuple(board.timers),
+        page_size=board.page_bytes,
+        chip_id=board.chip_id,
     )
 
 

@@ -32,6 +32,14 @@ class Cells:
         """They take effect at the next reset."""
         self._cpu.write(OPTION_BYTES, b"".join(bytes([each, each ^ 0xFF]) for each in options))
 
+    def protect(self, reading: bool, writing: bool) -> None:
+        options = bytearray(FACTORY_OPTIONS)
+        if reading:
+            options[RDP] = 0
+        if writing:
+            options[WRP] = bytes(4)
+        self.set_options(options)
+
     def load_options(self) -> None:
         options = self.options
         put(self._interface, flash.RDPRT, int(options[RDP] != READABLE))

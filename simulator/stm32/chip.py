@@ -86,6 +86,12 @@ class Stm32:
         return self._rom.running
 
     @property
+    def firmware_baud(self) -> float:
+        """At which the firmware listens, or 0."""
+        bit_seconds = float(self._fields["serial"]["to_chip"]["receiver"]["bit_seconds"])
+        return 1 / bit_seconds if bit_seconds and not self.in_bootloader else 0
+
+    @property
     def erase_counts(self) -> list[int]:
         """Of each page of the flash."""
         pages = self.model.flash_size // self.model.page_size
@@ -111,7 +117,7 @@ class Stm32:
         """The host's port, with parity "N", "E" or "O".
 
         None is for a pseudo-terminal, which has no parity and no timing. It takes on the chip's
-        parity, and the bootloader passes over what it sends before 0x7F.
+        parity, and the bootloader follows its speed and passes over what it sends before 0x7F.
         """
         self._rom.forgiving = parity is None
         self.host.set_framing(1 / baud, PARITIES[parity or "N"])
@@ -156,13 +162,15 @@ class Stm32:
         """After a `CoreError`, go on into the firmware's fault handler as silicon would."""
         self.cpu.take_fault()
 
-    def carry_on(self, error: CoreError | ChipError) -> None:
-        """After an error from `run`. A core that cannot go on stands still until a reset."""
+    def carry_on(self, error: CoreError | ChipError) -> bool:
+        """After an error from `run`. False if the core now stands still until a reset."""
         if isinstance(error, WatchdogError):
             self.reset_by_watchdog()
         elif isinstance(error, ChipError) or not self.cpu.take_fault():
             self._chip.problem = 0
             self.cpu.park()
+            return False
+        return True
 
     def reset(self, cause: Field = rcc.PINRSTF) -> None:
         """Every register returns to its reset value, so the pins float. Memory stays."""

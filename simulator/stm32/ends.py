@@ -38,6 +38,10 @@ class End:
         """How long it will be until all that was sent has left."""
         return max(float(self._out["free"]) - now, 0) + len(self._unsent) * self.byte_seconds
 
+    def hears(self, now: float) -> bool:
+        """Whether the other end is still sending."""
+        return float(self._in["free"]) > now
+
     def send(self, data: bytes, now: float) -> None:
         """Call it with no data now and then, to keep a long queue moving."""
         self._unsent += data

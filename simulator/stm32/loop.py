@@ -5,7 +5,8 @@ from __future__ import annotations
 from typing import Any
 
 from simulator.cortexm import NEVER, Core, Stop, resume
-from simulator.jit import inner, jit
+from simulator.cortexm.systick import next_zero
+from simulator.jit import inline, inner, jit
 from simulator.plant import Fault, any_has, take_fault
 from simulator.stm32 import iwdg, usart
 from simulator.stm32.bus import serve
@@ -38,7 +39,7 @@ def run(chips: Any, cores: Any, plant: Any, until_cycle: int, until_address: int
             read_patterns(chip, core)
             step_plant(chip, plant)
             _stall(chip, core, plant)
-            chip.plant_cycle += chip.clock_hz // STEPS_PER_SECOND
+            _plan_step(chip, core)
         if core.cycle >= chip.watchdog_cycle:
             report(chip, Problem.WATCHDOG, iwdg.ADDRESS, 0)
         elif stop == Stop.READ or stop == Stop.WRITE:
@@ -49,6 +50,15 @@ def run(chips: Any, cores: Any, plant: Any, until_cycle: int, until_address: int
             return stop
         if chip.clock_hz != clock_hz:
             return Stop.CYCLE.value
+
+
+@inline
+def _plan_step(chip: Chip, core: Core) -> None:
+    """Steps fall in with a tick of the same length, so that each tick sees one fresh step."""
+    cycles, tick = chip.clock_hz // STEPS_PER_SECOND, next_zero(core.systick)
+    chip.plant_cycle += cycles
+    if tick != NEVER and core.systick.reload + 1 == cycles:
+        chip.plant_cycle += (tick - chip.plant_cycle + cycles // 2) % cycles - cycles // 2
 
 
 @inner

@@ -45,8 +45,9 @@ class Bootloader:
     def advance(self, now: float, clock_hz: int) -> float | Leave:
         """Do all that can be done now. Gives the seconds until more can, if no bytes come first."""
         self._now = now
-        if not self._locked:
-            self._end.set_framing(self._host.bit_seconds, self._host.parity)
+        if not self._locked or self.forgiving:
+            parity = EVEN if self._locked else self._host.parity
+            self._end.set_framing(self._host.bit_seconds, parity)
         while now >= self._resumes_at and len(self._end.arrived) >= self._needs:
             step = next(self._steps)
             if isinstance(step, Leave):
