@@ -24,3 +24,8 @@ bool axes_halt(void) {
     }
     return driving;
 }
+
+bool axes_at_rest(void) {
+    FOR_EACH(axis, axes) if (!*axis->ticks_in_position) return false;
+    return true;
+}

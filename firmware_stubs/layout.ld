@@ -1,18 +1,25 @@
-/* Where everything goes. The link step sets ram_size and writes tables.ld.
+/* Where everything goes. The link step writes sizes.ld and tables.ld.
 
    The stack has all the RAM that the variables leave, and lies below them. It grows away from
    them, so an overflow runs off the bottom of RAM and faults instead of changing PLC memory. */
-ENTRY(startup_reset)
+ENTRY(loader_reset)
+INCLUDE sizes.ld
 
 SECTIONS {
     .text 0x08000000 : {
+        KEEP(*(.loader.vectors))
+        *(.loader)
+        . = ALIGN(page_size);
+        image_start = .;
         KEEP(*(.vectors))
+        image_seal = .;
+        LONG(image_checksum)
         INCLUDE tables.ld
         *(.text .text.*)
         "$end" = .;
         *(.rodata .rodata.*)
         . = ALIGN(16);
-    }
+    } =0xFFFFFFFF
     data_image = .;
 
     /* Variables that are too big start at the bottom, and the link step refuses them. */
@@ -21,8 +28,9 @@ SECTIONS {
 
     .data stack_top : AT(data_image) {
         data_start = .;
-        *(.data .data.*)
-        . = ALIGN(16);
+        *(.in_ram .data .data.*)
+        . = ALIGN(. + 4, 16) - 4;
+        LONG(0) /* the link step puts the image's checksum here */
         data_end = .;
     }
     .bss (NOLOAD) : {
@@ -30,8 +38,11 @@ SECTIONS {
         . = ALIGN(4);
         patterns = .;
         . += patterns_size;
+        retain_record = .;
+        . += record_size;
         . = ALIGN(16);
         bss_end = .;
     }
+    image_checksum = data_image + SIZEOF(.data) - 4;
     /DISCARD/ : { *(.ARM.exidx* .ARM.extab* .comment) }
 }

@@ -12,7 +12,8 @@ void pins_configure(struct pin pin, enum pin_mode mode) {
         [PIN_PULL_DOWN] = 0x8,
         [PIN_PULL_UP] = 0x8,
         [PIN_OUTPUT_LOW] = 0x2, // push-pull, with the slowest edges
-        [PIN_TIMER] = 0xA,      // the same, driven by a peripheral
+        [PIN_PERIPHERAL] = 0xA, // the same, driven by a peripheral
+        [PIN_ANALOG] = 0x0,
     };
     clock_enable(pin.port);
     pins_set(pin, mode == PIN_PULL_UP); // on an input, the output bit chooses the pull

@@ -39,7 +39,7 @@ static void prepare_pwm(const struct pwm *pwm) {
 
 static void connect(const struct output *output) {
     output->timer->DIER = TIM_DIER_UDE;
-    pins_configure(output->pin, PIN_TIMER);
+    pins_configure(output->pin, PIN_PERIPHERAL);
 }
 
 void pulses_start(void) {

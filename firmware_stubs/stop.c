@@ -1,17 +1,14 @@
 // The one path to safe outputs. Only a reset leaves it.
 #include "firmware.h"
 
-// For a debugger or the simulator to read.
-volatile struct {
-    uint32_t reason, site;
-} stop_record;
+volatile struct status status;
 
-// Only the program has failed, so the servo loop brings the axes to rest. The scan stays where it
+// Only the program has ended, so the servo loop brings the axes to rest. The scan stays where it
 // is, because the ticks are now polled.
 static void stop_axes(void) {
     while (axes_halt()) {
-        while (!(SCB->ICSR & SCB_ICSR_PENDSTSET)) {
-        }
+        while (!(SCB->ICSR & SCB_ICSR_PENDSTSET))
+            serial_serve();
         SCB->ICSR = SCB_ICSR_PENDSTCLR;
         watchdog_feed();
         if (axes_tick(false))
@@ -19,26 +16,44 @@ static void stop_axes(void) {
     }
 }
 
-// The watchdog cannot be switched off. The simulator stops here, so it is never inlined.
-__attribute__((noinline)) void stop_idle(void) { watchdog_feed(); }
+// The watchdog cannot be switched off, so the tick still wakes the core, as the serial port does.
+// The simulator stops here, so it is never inlined.
+__attribute__((noinline)) void stop_idle(void) {
+    SCB->ICSR = SCB_ICSR_PENDSTCLR;
+    NVIC_ICPR[USART1_IRQ / 32] = 1u << USART1_IRQ % 32;
+    watchdog_feed();
+    serial_serve();
+    if (serial_is_idle())
+        wait_for_event();
+}
 
 void stop(enum stop_reason reason, uint32_t site) {
-    interrupts_off();
-    bool first = stop_record.reason == STOP_NONE; // a fault on the way down does not hide it
-    bool controlled = first && (reason == STOP_PLC_FAULT || reason == STOP_SCAN_OVERRUN);
+    interrupts_off_from(TICK_PRIORITY);
+    bool first = status.reason == STOP_NONE; // a fault on the way down does not hide it
+    bool between_scans = reason == STOP_COMMAND || reason == STOP_ABANDONED;
+    bool controlled = first && (between_scans || reason == STOP_PLC_FAULT ||
+                                reason == STOP_SCAN_OVERRUN || reason == STOP_ANALOG);
     if (!controlled)
         pins_all_off(); // at once, because it trusts nothing in RAM
+    status.forces = status.paused = 0;
+    status.crystal_dead |= reason == STOP_CLOCK;
+    if (!controlled)
+        serial_start();
     if (first) {
-        stop_record.reason = reason;
-        stop_record.site = site;
+        status.reason = reason;
+        status.site = site;
         if (reason == STOP_SCAN_OVERRUN)
             SCB->ICSR = SCB_ICSR_PENDSTSET; // the tick that found it has yet to serve the axes
         if (controlled)
             stop_axes();
         pins_all_off();
+        if (controlled)
+            retain_flush(between_scans);
         plc_stop();
     }
-    SYSTICK->CTRL = 0;
+    scan_start_ticks(); // afresh, for the clock may have changed
+    SCB->SCR = SCB_SCR_SEVONPEND;
+    status.safe = true;
     for (;;)
         stop_idle();
 }

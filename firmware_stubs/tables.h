@@ -1,10 +1,11 @@
 // What the link step supplies: the compiled program, and tables that describe the machine.
-// plcc/backend/firmware/tables.py writes the tables. Every member is one 32-bit word.
+// plcc/backend/firmware/tables.py writes the tables. They are made of 32-bit words.
 #pragma once
 #include "stm32f1.h"
 
 // Each returns 0, or the site of a fault.
 uint32_t plc_scan(void), plc_servo(void), plc_exchange(void), plc_stop(void);
+extern uint8_t plc_memory[];
 
 enum { CHANNELS = 4, PERIODS_PER_TICK = 20, MAX_STEPS = 500 };
 
@@ -17,6 +18,13 @@ extern const struct settings {
     uint32_t watchdog_counts;
     uint32_t pwm_period;
     uint32_t train_cycles; // over which a tick's steps are spread
+    uint32_t build;
+    uint32_t memory_size;
+    uint64_t *clock; // the time that timers read, if there are any
+    uint32_t unit, baud;
+    uint32_t page_bytes;
+    uint32_t bank_bytes; // of each of the two that hold retained values
+    uint32_t save_interval_ms, save_burst;
 } settings;
 
 struct pin {
@@ -32,6 +40,30 @@ struct wire {
 
 struct axis {
     uint8_t *halt, *enable;
+    uint32_t *ticks_in_position;
+};
+
+struct analog {
+    struct pin pin;
+    uint32_t channel;
+    uint16_t *cell;
+};
+
+// Some bytes of PLC memory.
+struct span {
+    uint32_t offset : 17, size : 15;
+};
+
+// A retained variable. Its key stands for its name and type.
+struct retained {
+    uint32_t key;
+    struct span span;
+};
+
+// Coils or registers with consecutive numbers, whose cells lie side by side.
+struct run {
+    uint16_t first, count;
+    uint32_t offset : 24, cell_size : 4, table : 4;
 };
 
 // A pin that a timer drives, and the DMA channel that serves that timer.
@@ -70,6 +102,7 @@ struct capture {
 
 #define TABLE(type, name) extern const struct type name[], name##_end[]
 #define FOR_EACH(row, name) for (__auto_type row = name; row < name##_end; row++)
+#define ANY(name) (&name[0] < &name##_end[0])
 
 TABLE(wire, scan_inputs);
 TABLE(wire, scan_outputs);
@@ -81,3 +114,5 @@ TABLE(axis, axes);
 TABLE(encoder, encoders);
 TABLE(capture, captures);
 TABLE(pin, pull_ups);
+TABLE(analog, analog_inputs);
+TABLE(run, runs);

@@ -60,6 +60,9 @@ class Code(Enum):
     INDEX = auto()
     OVERRUN = auto()
     CPU_FAULT = auto()
+    CLOCK = auto()
+    STOPPED = auto()
+    OTHER_BUILD = auto()
     # Models
     DATA = auto()
     MODEL = auto()

@@ -57,9 +57,10 @@ def open_project(
         beside = paths[0].parent / MACHINE_FILE
         file = machine or (beside if beside.exists() else None)
         text = read_text(file) if file else program.machine
-        board = board or program.board or None
-        settings = parse_machine(text, str(file or (paths[0] if text else beside)), board)
-        program = replace(program, machine=text, board=board or "")
+        settings = parse_machine(
+            text, str(file or (paths[0] if text else beside)), board, program.board
+        )
+        program = replace(program, machine=text, board=str(settings.board_choice))
         return Project(program, settings.configure(program), settings, warnings, unit, probes)
     except PlccError as failure:
         raise PlccError(*warnings, *failure.diagnostics) from None

@@ -52,7 +52,9 @@ class HostCode:
     """Each has its own memory. Programs that differ only in their data are compiled once."""
 
     def __init__(self, program: Program) -> None:
-        bare = replace(program, image=bytes(len(program.image)), symbols=(), machine="", board="")
+        bare = replace(
+            program, image=bytes(len(program.image)), symbols=(), retained=(), machine="", board=""
+        )
         engine = self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _target())
         engine.add_object_file(llvm.ObjectFileRef.from_data(_compile(bare)))
         engine.finalize_object()

@@ -8,6 +8,7 @@ from typing import assert_never
 
 from plcc.binary.opcodes import Opcode
 from plcc.binary.program import Program, Section, Task
+from plcc.binary.retained import list_retained
 from plcc.binary.symbols import CLOCK, Symbol
 from plcc.binary.words import Parameter, Step, encode, to_words
 from plcc.diagnostics import Place
@@ -27,25 +28,32 @@ def assemble(unit: il.Unit) -> Program:
     areas = [unit.areas[area].initial for area in STATIC_AREAS]
     areas = [data + bytes(-len(data) % 8) for data in areas]
     bases = tuple(accumulate(map(len, areas[:-1]), initial=0))
+    variables = list(_variables(unit, bases))
+    clock = unit.clock and Symbol(CLOCK, unit.clock.type, bases[Area.GLOBAL] + unit.clock.offset)
     return Program(
         words=tuple(words),
         sections=tuple(sections),
         image=b"".join(areas) or bytes(8),
         bases=bases,
-        symbols=tuple(_symbols(unit, bases)),
+        symbols=(*(symbol for symbol, _ in variables), *filter(None, [clock])),
         marks=tuple(marks),
         tasks=tuple(Task(task.name, task.interval_us, len(task.programs)) for task in unit.tasks),
         axes=unit.axes,
         period_us=unit.period_us,
         dialect=unit.dialect,
         writes_inputs=unit.writes_inputs,
+        retained=list_retained(variables, clock),
     )
 
 
-def _symbols(unit: il.Unit, bases: tuple[int, ...]) -> Iterator[Symbol]:
-    def symbol(name: str, variable: Variable, instance: int = 0) -> Symbol:
-        base = instance if variable.area is Area.INSTANCE else bases[variable.area]
-        return Symbol(name, variable.type, base + variable.offset, variable.constant)
+def _variables(unit: il.Unit, bases: tuple[int, ...]) -> Iterator[tuple[Symbol, bool | None]]:
+    """Each with whether it is RETAIN."""
+
+    def symbol(name: str, variable: Variable, instance: int = 0) -> tuple[Symbol, bool | None]:
+        offset = variable.offset + (
+            instance if variable.area is Area.INSTANCE else bases[variable.area]
+        )
+        return Symbol(name, variable.type, offset, variable.constant), variable.retain
 
     for program in unit.programs:
         assert isinstance(program.type, il.Routine)
@@ -55,8 +63,6 @@ def _symbols(unit: il.Unit, bases: tuple[int, ...]) -> Iterator[Symbol]:
                 yield symbol(f"{program.name}.{member.name}", member, start)
     for variable in (*unit.globals, *unit.located):
         yield symbol(variable.name, variable)
-    if unit.clock:
-        yield symbol(CLOCK, unit.clock)
 
 
 class _Reached:

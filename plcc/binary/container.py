@@ -8,6 +8,7 @@ from typing import Any
 import construct as c
 
 from plcc.binary.program import Program, Section, Task
+from plcc.binary.retained import Retained
 from plcc.binary.symbols import Symbol
 from plcc.binary.verify import verify
 from plcc.binary.words import MalformedError, to_bytes, to_words
@@ -28,7 +29,7 @@ from plcc.il.types import (
 )
 
 MAGIC = b"PLCB"
-VERSION = 1
+VERSION = 2
 
 _FIRST_DERIVED = 32  # lower numbers are for elementary types
 _NUMBER = c.VarInt
@@ -64,6 +65,7 @@ _BODY = c.Struct(
     axes=c.PrefixedArray(_NUMBER, _TEXT),
     machine=_TEXT,
     board=_TEXT,
+    retained=c.If(c.this._.version >= 2, _table(c.Int32ul, _NUMBER, _NUMBER)),  # key, offset, size
 )
 _FILE = c.Struct(
     covered=c.RawCopy(
@@ -89,9 +91,9 @@ def dump(program: Program) -> bytes:
     }
     body |= {"words": to_bytes(program.words), "types": table.rows, "symbols": symbols}
     body |= {"names": list(names), "marks": marks, "tasks": program.tasks}
-    return bytes(
-        _FILE.build({"covered": {"value": {"version": VERSION, "body": _BODY.build(body)}}})
-    )
+    body |= {"retained": program.retained}
+    content = {"version": VERSION, "body": _BODY.build(body, version=VERSION)}
+    return bytes(_FILE.build({"covered": {"value": content}}))
 
 
 def load(data: bytes, file: str) -> Program:
@@ -99,10 +101,12 @@ def load(data: bytes, file: str) -> Program:
         if not data.startswith(MAGIC):
             raise MalformedError("it does not start with PLCB")
         content = _FILE.parse(data).covered.value
-        if content.version != VERSION:
-            cause = f"the file has format version {content.version}; this plcc reads {VERSION}"
+        if not 1 <= content.version <= VERSION:
+            cause = (
+                f"the file has format version {content.version}; this plcc reads up to {VERSION}"
+            )
             raise error(Code.UNSUPPORTED, Place(file), cause, "upgrade plcc, or build it again")
-        program = _program(_BODY.parse(content.body))
+        program = _program(_BODY.parse(content.body, version=content.version))
         verify(program)
         return program
     except c.ChecksumError:
@@ -133,6 +137,7 @@ def _program(body: Any) -> Program:
         ),
         tasks=tuple(Task(*row) for row in body.tasks),
         axes=tuple(body.axes),
+        retained=tuple(Retained(*row) for row in body.retained or ()),
         **{field: body[field] for field in _SAME_IN_BOTH},
     )
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import zlib
 from bisect import bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -10,8 +11,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from plcc.binary.opcodes import Opcode
-from plcc.binary.symbols import CLOCK, Cell, Symbol, SymbolTable
-from plcc.binary.words import Step, decode
+from plcc.binary.retained import Retained, signature
+from plcc.binary.symbols import CLOCK, Cell, Symbol, SymbolTable, cell_at
+from plcc.binary.words import Step, decode, to_bytes
 from plcc.diagnostics import Code, Diagnostic, Place
 from plcc.il.types import Scalar, String
 
@@ -63,6 +65,7 @@ class Program:
     period_us: int
     dialect: str
     writes_inputs: bool
+    retained: tuple[Retained, ...]
     machine: str = ""  # the machine.toml that it was built with
     board: str = ""
 
@@ -83,8 +86,24 @@ class Program:
             for number, steps in enumerate(self.steps)
         }
 
+    @cached_property
+    def build(self) -> int:
+        """The same for two programs only if they do the same, under the same names."""
+        names = "".join(f"{name}:{signature(type)}@{at};" for name, type, at, _ in self.symbols)
+        facts = f"{names}{self.period_us}{self.retained}".upper().encode()
+        return zlib.crc32(to_bytes(self.words) + self.image + facts)
+
+    @property
+    def clock(self) -> Cell | None:
+        """The time that timers read, if there are any."""
+        return self.cell(CLOCK) if any(each.name == CLOCK for each in self.symbols) else None
+
     def cell(self, name: str) -> Cell:
         return self._table.cell(name)
+
+    def cell_at(self, offset: int) -> Cell:
+        """By a variable's name rather than an address, where it has both."""
+        return cell_at(self.symbols, offset)
 
     @cached_property
     def cells(self) -> tuple[Cell, ...]:

@@ -12,6 +12,7 @@ from plcc.diagnostics import Code, Place, error, suggest
 from plcc.il.address import parse_address
 from plcc.il.spelling import spell, spell_string
 from plcc.il.types import (
+    BYTE,
     TIME,
     Array,
     Enumeration,
@@ -129,6 +130,24 @@ class SymbolTable:
         known += [symbols[0].name.rpartition(".")[2] for symbols in self._bare.values()]
         remedy = suggest(name, known, "name a variable or an address that the program uses")
         raise error(Code.UNKNOWN_NAME, Place(), f"the program has no variable {name}", remedy)
+
+
+def cell_at(symbols: Iterable[Symbol], offset: int) -> Cell:
+    """Where nothing that has a name starts at `offset`, it is that byte."""
+    for name, type, start, constant in symbols:
+        if not start <= offset < start + type.size:
+            continue
+        if isinstance(type, Struct):
+            members = type.stored_members
+            parts = [Symbol(f"{name}.{m.name}", m.type, start + m.offset) for m in members]
+            return cell_at(parts, offset)
+        if isinstance(type, Array):
+            n = (offset - start) // type.element.size
+            element = Symbol(f"{name}[{type.low + n}]", type.element, start + n * type.element.size)
+            return cell_at([element], offset)
+        if start == offset:
+            return Cell(name, type, start, constant)
+    return Cell(f"byte {offset}", BYTE, offset)
 
 
 def _part(whole: Symbol, member: str, index: str, wanted: str) -> Symbol:

@@ -15,6 +15,8 @@ def verify(program: Program) -> None:
     _require(len(program.sections) >= len(ENTRIES), "an entry is missing")
     for symbol in program.symbols:
         _require(symbol.offset + symbol.type.size <= size, f"{symbol.name} lies outside memory")
+    for _, offset, length in program.retained:
+        _require(offset + length <= size, "a retained variable lies outside memory")
     for section in program.sections:
         _verify_section(program, section)
 

@@ -12,6 +12,8 @@ if TYPE_CHECKING:
 
 
 def summary(budget: Budget) -> str:
+    from plcc.backend.firmware.store import Store
+
     program, machine, firmware = budget.program, budget.machine, budget.firmware
     board, estimated = machine.board, ", estimated" * budget.estimated
     how = " (interpreted)" * budget.interpreted
@@ -34,7 +36,13 @@ def summary(budget: Budget) -> str:
         lines.append(f"load     at most {budget.busy / budget.period:.1%}{estimated}")
     if program.axes:
         lines.append(f"axes     {', '.join(program.axes)}")
-    if wired := machine.wired(program):
+    if program.retained:
+        store = Store(program, board)
+        lines.append(
+            f"retain   {store.value_bytes:,} bytes; {store.burst} changes in a row are saved at "
+            f"once, and then one every {store.interval_ms / 1000:,.0f} s"
+        )
+    if wired := machine.wired(program) | machine.analog(program):
         lines.append(f"pins     {', '.join(f'{address}={pin}' for address, pin in wired.items())}")
     if unwired := machine.unwired(program):
         lines.append(f"no pin   {', '.join(unwired)} (in the process image only)")

@@ -243,7 +243,7 @@ class Declaration(NamedTuple):
     address: str = ""
     section: Section = Section.VAR
     constant: bool = False
-    retain: bool = False
+    retain: bool | None = None  # RETAIN, NON_RETAIN or neither
     group: str = ""  # the list that holds a global; `name` starts with it if that must be said
     edge: str = ""  # rising or falling, for R_EDGE and F_EDGE
     hidden: bool = False  # added by a reader

@@ -251,6 +251,7 @@ class Variable:
     constant: bool = False
     address: str = ""
     hidden: bool = False  # made by the compiler
+    retain: bool | None = None  # RETAIN, NON_RETAIN, or as whatever holds it
 
 
 @dataclass(eq=False)
@@ -295,3 +296,14 @@ Type = Scalar | String | Array | Struct
 
 def stored_as(type: Scalar) -> Elementary:
     return type if isinstance(type, Elementary) else type.base
+
+
+def parts_of(type: Type) -> set[Type]:
+    """It, and every type that it is made of."""
+    parts, pending = set[Type](), [type]
+    while pending:
+        if (part := pending.pop()) not in parts:
+            parts.add(part)
+            pending += [m.type for m in part.stored_members] if isinstance(part, Struct) else []
+            pending += [part.element] if isinstance(part, Array) else []
+    return parts

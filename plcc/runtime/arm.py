@@ -1,35 +1,35 @@
-"""The engine that runs a board's own .hex file on the simulated chip."""
+"""The engine that runs a board's own image on the simulated chip."""
 
 from __future__ import annotations
 
-import io
 import struct
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from intelhex import IntelHex
-
 from plcc.backend.firmware import Firmware, StopReason, link
+from plcc.backend.firmware.store import span
 from plcc.binary.program import Program
 from plcc.binary.symbols import Cell
 from plcc.boards import Board
 from plcc.cache import first_use
 from plcc.diagnostics import Diagnostic, PlccError
+from plcc.link.status import FORCE_COUNT_OFFSET, Status
 from plcc.machine import Machine
 from plcc.runtime.axis import come_to_rest
 from plcc.runtime.backtrace import faulting_place, interrupted_place
 from plcc.runtime.engine import Stats
 from plcc.runtime.stopping import explain_stop
 from plcc.timing.origins import Origins
-from simulator.cortexm import FLASH, SRAM, CoreError
+from simulator.cortexm import SRAM, CoreError
 from simulator.jit import announcing
 from simulator.stm32 import Laps, Model, Stm32, WatchdogError
 
 START_UP_SECONDS = 1.0  # longer than the firmware waits for its clock
 STOPPING_SECONDS = 0.001
 LONGEST_STOP_SECONDS = 600.0
+FORCE = struct.Struct("<I8s4x")  # as in forces.c
 
 
 def model_of(board: Board) -> Model:
@@ -51,28 +51,40 @@ class ArmEngine:
     ) -> None:
         self._program, self._machine = program, machine
         self._started = False
-        self._fault: Diagnostic | None = None
+        self.stopped: Diagnostic | None = None
         self.firmware: Firmware = link(program, machine, interpreted)
         symbols = self.firmware.symbols
 
-        image = IntelHex(io.StringIO(self.firmware.hex.decode())).tobinstr(start=FLASH)
         cables = [machine.axis_wiring(axis).pins for axis in program.axes]
         with announcing(lambda: first_use("Compiling the ARM simulator")):
-            self.chip = Stm32(model_of(machine.board), image, plant, cables)
-            self.chip.run(START_UP_SECONDS, until=symbols["startup_memory_ready"])
+            self.chip = Stm32(model_of(machine.board), self.firmware.flash, plant, cables)
             self._laps = Laps(
-                self.chip, symbols["scan_once"], symbols["plc_scan"], symbols["stop_record"]
+                self.chip, symbols["scan_once"], symbols["plc_scan"], symbols["status"]
             )
-        start = symbols["plc_memory"] - SRAM
-        self.memory: memoryview = self.chip.cpu.sram[start : start + len(program.image)]
-
+        self.memory: memoryview = self._ram("plc_memory")[: len(program.image)]
+        self._forces: dict[Cell, bytes] = {}
+        pins = machine.wired(program) | machine.analog(program)
         self._input_pins = {
-            program.located[address].offset: pin
-            for address, pin in machine.wired(program).items()
-            if address.startswith("%I")
+            cell.offset: pins[address]
+            for address, cell in program.located.items()
+            if address.startswith("%I") and address in pins
         }
-        for offset, pin in self._input_pins.items():  # inputs start as the program declares them
-            self.chip.set_switch(pin, bool(self.memory[offset]))
+        self._boot()
+        for cell in program.located.values():  # inputs start as the program declares them
+            self.write(cell, bytes(self.memory[cell.offset : cell.offset + cell.size]))
+
+    def _ram(self, symbol: str) -> memoryview:
+        return memoryview(self.chip.cpu.sram)[self.firmware.symbols[symbol] - SRAM :]
+
+    def _boot(self) -> None:
+        """From reset to where memory may be written."""
+        self.chip.run(START_UP_SECONDS, until=self.firmware.symbols["startup_memory_ready"])
+        self._laps.begin()
+        self._started, self.stopped = False, None
+
+    @property
+    def status(self) -> Status:
+        return Status.unpack(self._ram("status"))
 
     @cached_property
     def origins(self) -> Origins:
@@ -85,22 +97,53 @@ class ArmEngine:
     def write(self, cell: Cell, data: bytes) -> None:
         self.memory[cell.offset : cell.offset + len(data)] = data
         if pin := self._input_pins.get(cell.offset):
-            self.chip.set_switch(pin, bool(data[0]))
+            if len(data) == 1:
+                self.chip.set_switch(pin, bool(data[0]))
+            else:
+                self.chip.set_analog(pin, int.from_bytes(data, "little"))
+
+    def force(self, cell: Cell, data: bytes) -> None:
+        self.memory[cell.offset : cell.offset + len(data)] = self._forces[cell] = data
+        self._write_forces()
+
+    def release(self, cell: Cell) -> None:
+        self._forces.pop(cell, None)
+        self._write_forces()
+
+    def _write_forces(self) -> None:
+        for n, (cell, data) in enumerate(self._forces.items()):
+            FORCE.pack_into(self._ram("forces"), n * FORCE.size, span(cell.offset, len(data)), data)
+        self._ram("status")[FORCE_COUNT_OFFSET] = len(self._forces)
+
+    def stop(self) -> None:
+        """The firmware is between scans, and calls its own stop as it would for the host."""
+        if not self.stopped:
+            if self._started or self._power_up():
+                registers = self.chip.cpu.regs
+                registers["r0"], registers["r1"] = StopReason.COMMAND, 0
+                registers["pc"] = self.firmware.symbols["stop"]
+            self.stopped = self._finish_stopping()
+
+    def restart(self, seed: int = 0) -> None:
+        """Without a stop before it, this is a power cut."""
+        self.chip.power_cycle(seed)
+        self._forces.clear()
+        self._boot()
 
     def scan(self, count: int) -> None:
-        if count > 0 and not self._fault:
+        if count > 0 and not self.stopped:
             try:
                 if not ((self._started or self._power_up()) and self._laps.run(count)):
-                    self._fault = self._finish_stopping()
+                    self.stopped = self._finish_stopping()
             except CoreError as problem:
                 place = faulting_place(self.chip.cpu, self.origins)
                 self.chip.take_fault()
-                self._fault = replace(self._finish_stopping(problem), place=place)
+                self.stopped = replace(self._finish_stopping(problem), place=place)
             except WatchdogError:
                 self._reset()
-                self._fault = self._finish_stopping()
-        if self._fault:
-            raise PlccError(self._fault)
+                self.stopped = self._finish_stopping()
+        if self.stopped:
+            raise PlccError(self.stopped)
 
     def stats(self) -> Stats:
         """Of plc_scan, without interrupts and pins."""
@@ -123,9 +166,9 @@ class ArmEngine:
     def _finish_stopping(self, problem: CoreError | None = None) -> Diagnostic:
         """Let the firmware stop the axes and turn its outputs off, then say why it stopped."""
         symbols = self.firmware.symbols
-        record = self.chip.cpu.sram[symbols["stop_record"] - SRAM :]
+        self._forces.clear()
         self.chip.run(STOPPING_SECONDS, until=symbols["stop_idle"])
-        reason, site = struct.unpack_from("<II", record)
+        reason, site = self.status[:2]
         overran = reason == StopReason.SCAN_OVERRUN
         place = interrupted_place(self.chip.cpu, self.origins) if overran else None
         try:
@@ -136,7 +179,7 @@ class ArmEngine:
             self._reset()
         come_to_rest(self.chip.plant)
         fault = explain_stop(StopReason(reason), site, self._program, self._machine, problem)
-        return replace(fault, place=place or fault.place)
+        return replace(fault, place=place) if place else fault
 
     def _reset(self) -> None:
         self.chip.reset_by_watchdog()

@@ -36,6 +36,10 @@ class FastAxesEngine(FastEngine):
         self._ticks = program.period_us // 1000
         self._powered_up = False
 
+    def restart(self) -> None:
+        super().restart()
+        self._powered_up = False
+
     def _run(self, count: int) -> Diagnostic | None:
         reason, site = (NONE, 0) if self._powered_up else self._power_up()
         if not reason:
@@ -56,13 +60,13 @@ class FastAxesEngine(FastEngine):
         """As the firmware does it."""
         fault = explain_stop(StopReason(reason), site, self.program, self._machine)
         ending = reason
-        if reason in (PLC_FAULT, SCAN_OVERRUN):
+        if reason in (PLC_FAULT, SCAN_OVERRUN, StopReason.COMMAND):
             ending = self._stop_axes(hung=fault.code is Code.OVERRUN)
         if ending == WATCHDOG:  # the drives run on as they were until it bites
             ticks = watchdog_counts(self.program) * WATCHDOG_COUNT_US // 1000 - 1
             for axis in self._plant:
                 advance(axis, ticks * TICK)
-        self.code.stop()
+        self._turn_off()
         _write_outputs(*self._rig)
         come_to_rest(self._plant)
         return fault

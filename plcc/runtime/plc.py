@@ -4,17 +4,19 @@ from __future__ import annotations
 
 import math
 import os
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 from plcc.binary.symbols import CLOCK, Cell
-from plcc.diagnostics import Code, Place, error, suggest
+from plcc.diagnostics import Code, Diagnostic, Place, PlccError, error, suggest
 from plcc.il.types import Area
+from plcc.link.status import MAX_FORCED_BYTES, MAX_FORCES, TOO_MANY_FORCES
 from plcc.machine.axis.scale import POSITION
 from plcc.runtime.engine import Engine, Stats
+from plcc.runtime.stopping import STOPPED, notices
 from plcc.runtime.values import packed, reader
 from plcc.toolchain import Project
 
@@ -24,32 +26,48 @@ if TYPE_CHECKING:
     from plcc.runtime.trace import Recorder
 
 ENGINES = ("fast", "arm", "arm-interpreted")
+ANALOG_FULL_SCALE = 4095
 
 
 class Plc:
     """Variables are read and written by name, between scans. TIME values are in ms."""
 
-    def __init__(self, project: Project, engine: str = "fast") -> None:
+    live = False  # whether it is a board, which runs in real time
+
+    def __init__(self, project: Project, engine: str | Engine = "fast") -> None:
         self.program, self.machine = project.configured, project.machine
         self.warnings = project.warnings
         self.scans = 0
         self._cell = cache(self.program.cell)
+        self._inputs_end = self.program.bases[Area.OUTPUT]
+        self._analog = {self._cell(at).offset for at in self.machine.analog(self.program)}
+        self._levels: dict[int, tuple[Cell, bytes]] = {}  # of the inputs that have been written
         self._held: dict[int, tuple[Cell, bytes]] = {}  # those that the program may overwrite
+        self._forced: dict[int, Cell] = {}
         self._recorders: list[Recorder] = []
         self._plant: Any = ()
-        if self.program.axes or engine != "fast":
-            from plcc.runtime.axis import make_plant
-
-            self._plant = make_plant(self.program, self.machine)
-        self.engine = running = self._start(engine)
+        self.engine = running = self._start(engine) if isinstance(engine, str) else engine
         cells = self._cell  # no reference to self, so that a dropped handle is freed at once
         self._reader = cache(lambda name: reader(cells(name), running.memory))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """A simulator holds nothing that needs it."""
 
     def _start(self, engine: str) -> Engine:
         """Each engine is imported only when used: numba alone takes longer than most runs."""
         if engine not in ENGINES:
             remedy = suggest(engine, ENGINES, f"use one of {', '.join(ENGINES)}")
             raise error(Code.UNSUPPORTED, Place(), f"there is no engine {engine!r}", remedy)
+        if self.program.axes or engine != "fast":
+            from plcc.runtime.axis import make_plant
+
+            self._plant = make_plant(self.program, self.machine)
         if engine != "fast":
             from plcc.runtime.arm import ArmEngine
 
@@ -84,14 +102,103 @@ class Plc:
         cell = self._cell(name)
         self.write(cell, packed(cell, value))
 
+    def read(self, names: Iterable[str]) -> dict[str, Any]:
+        return {name: self[name] for name in names}
+
+    def update(self, values: Mapping[str, object]) -> None:
+        """Write all of them between the same two scans, or none."""
+        for cell, data in self._pack_all(values):
+            self.write(cell, data)
+
     def write(self, cell: Cell, data: bytes, hold: bool = False) -> None:
         """With `hold`, it is written again before every scan."""
+        self._check(cell, data)
+        if cell.offset < self._inputs_end:
+            self._levels[cell.offset] = cell, data
+            hold = self.program.writes_inputs
+        if hold:
+            self._held[cell.offset] = cell, data
+        if cell.offset not in self._forced:
+            self.engine.write(cell, data)
+
+    def _pack_all(self, values: Mapping[str, object]) -> list[tuple[Cell, bytes]]:
+        writes = [(cell := self._cell(name), packed(cell, value)) for name, value in values.items()]
+        for cell, data in writes:
+            self._check(cell, data)
+        return writes
+
+    def _check(self, cell: Cell, data: bytes) -> None:
         if cell.constant:
             raise error(Code.READ_ONLY, Place(), f"{cell.name} is a constant", "make it a variable")
-        is_input = cell.offset < self.program.bases[Area.OUTPUT]
-        if self.program.writes_inputs if is_input else hold:
-            self._held[cell.offset] = cell, data
-        self.engine.write(cell, data)
+        if cell.offset in self._analog and int.from_bytes(data, "little") > ANALOG_FULL_SCALE:
+            cause = f"{cell.name} is an analogue input, which reads 0 to {ANALOG_FULL_SCALE}"
+            raise error(Code.RANGE, Place(), cause, "give a value in that range")
+
+    def force(self, name: str, value: object) -> None:
+        """Hold a variable at a value, over the program and the pins, until release or a stop."""
+        cell, data = self._force_of(name, value)
+        self.engine.force(cell, data)
+        self._forced[cell.offset] = cell
+
+    def press(self, name: str, value: bool = True) -> None:
+        """Force a BOOL, as a push button does: a board lets go after 1 s with no request."""
+        self.force(name, value)
+
+    def _force_of(self, name: str, value: object) -> tuple[Cell, bytes]:
+        ((cell, data),) = self._pack_all({name: value})
+        if cell.name.partition(".")[0] in self.program.axes or len(data) > MAX_FORCED_BYTES:
+            cause = f"{cell.name} is a string or part of an axis, which cannot be forced"
+            raise error(Code.UNSUPPORTED, Place(), cause, "force a variable that decides it")
+        if stopped := self.engine.stopped:
+            raise PlccError(stopped)
+        if cell.offset not in self._forced and len(self._forced) >= MAX_FORCES:
+            raise PlccError(TOO_MANY_FORCES)
+        return cell, data
+
+    def release(self, name: str | None = None) -> None:
+        """One force, or all. An input goes back to its level, and any other keeps its value."""
+        for offset in [self._cell(name).offset] if name else list(self._forced):
+            if cell := self._forced.pop(offset, None):
+                self.engine.release(cell)
+                if offset < self._inputs_end:
+                    initial = cell, self.program.image[offset : offset + cell.size]
+                    self.engine.write(*self._levels.get(offset, initial))
+
+    @property
+    def forces(self) -> dict[str, Any]:
+        return self.read(cell.name for cell in self._forced.values()) if self.running else {}
+
+    @property
+    def running(self) -> bool:
+        return self.engine.stopped is None
+
+    @property
+    def fault(self) -> Diagnostic | None:
+        """What stopped the PLC, unless it was told to stop."""
+        return None if (stopped := self.engine.stopped) is STOPPED else stopped
+
+    @property
+    def notices(self) -> list[Diagnostic]:
+        """What is amiss with the chip, though it does not stop the PLC."""
+        return notices(status) if (status := getattr(self.engine, "status", None)) else []
+
+    def stop(self) -> None:
+        """Bring the axes to rest, and turn the outputs off."""
+        self.engine.stop()
+
+    def restart(self) -> None:
+        """Stop, and start as at power-up: only RETAIN variables are kept, and forces are gone."""
+        self.stop()
+        self.engine.restart()
+        self._forced.clear()
+        for cell, data in self._levels.values():
+            self.engine.write(cell, data)
+
+    def pause(self) -> None:
+        """Scan only when asked to, as a simulator always does."""
+
+    def resume(self) -> None:
+        """Let a board scan by itself again."""
 
     def scan(self, count: int = 1) -> None:
         if not (self._held or self._recorders):
@@ -141,7 +248,7 @@ class Plc:
         """Start as if the PLC had run for `uptime` seconds, and each axis had come `counts` far."""
         if self.scans:
             raise error(Code.RANGE, Place(), "the PLC is running", "preset before the first scan")
-        if any(symbol.name == CLOCK for symbol in self.program.symbols):
+        if self.program.clock:
             self[CLOCK] = uptime * 1000
         for axis, count in (counts or {}).items():
             self[f"{axis}.Servo.Encoder.Position"] = count * POSITION

@@ -4,9 +4,14 @@ from plcc.backend.firmware import StopReason
 from plcc.backend.firmware.tables import MAX_SCAN_US
 from plcc.binary.program import Program
 from plcc.diagnostics import Code, Diagnostic, Place
+from plcc.link.status import Status
 from plcc.machine import Machine
 
 OUR_FAULT = "report this as a fault in plcc"
+CRYSTAL = "check the board's crystal, and that crystal_mhz in its board file is right"
+STOPPED = Diagnostic(
+    Code.STOPPED, Place(), "the PLC was told to stop; the outputs are off", "restart it"
+)
 
 
 def explain_stop(
@@ -28,12 +33,37 @@ def explain_stop(
             code, cause = Code.OVERRUN, f"the servo loop overran its 1 ms tick on {board}"
             remedy = "raise clock_mhz in machine.toml, or use fewer axes"
         case StopReason.CLOCK:
-            cause, remedy = f"the crystal or the PLL failed on {board}", "check the board's crystal"
+            code, cause, remedy = Code.CLOCK, f"the crystal or the PLL failed on {board}", CRYSTAL
+        case StopReason.COMMAND:
+            return STOPPED
+        case StopReason.ABANDONED:
+            code, cause = (
+                Code.STOPPED,
+                "the PLC was left paused for 10 s with no word from its host",
+            )
+            remedy = "restart it, and resume it before you leave it"
+        case StopReason.ANALOG:
+            cause = f"the analogue converter gave no result on {board}"
+            remedy = "check the chip's VDDA supply; QEMU has no converter"
         case StopReason.WATCHDOG:
             cause = f"the firmware hung on {board}, and the watchdog reset it"
             remedy = f"unless a test injected firmware_hung, {OUR_FAULT}"
         case StopReason.CPU_FAULT:
-            cause = f"the processor faulted: {detail}"
+            cause = f"the processor faulted{f': {detail}' if detail else ''}"
         case StopReason.NONE:
             cause = f"the firmware did not reach its first scan on {board}"
     return Diagnostic(code, Place(), f"{cause}; the outputs are off", remedy)
+
+
+def notices(status: Status) -> list[Diagnostic]:
+    """What is amiss, though it does not stop the PLC."""
+    slow = "the crystal did not start, so the chip runs at 8 MHz from its own oscillator, "
+    slow += "and timers may be 2.5% out"
+    worn = "the flash did not take the latest RETAIN values"
+    amiss = (
+        (status.crystal_dead and status.reason != StopReason.CLOCK, Code.CLOCK, slow, CRYSTAL),
+        (status.flash_failed, Code.RETAIN, worn, "if this stays, replace the board"),
+    )
+    return [
+        Diagnostic(code, Place(), why, fix, "warning") for holds, code, why, fix in amiss if holds
+    ]

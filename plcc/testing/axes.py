@@ -19,7 +19,7 @@ def describe_axis(plc: WatchedPlc, name: str) -> list[str]:
 
     axis, state = plc.axis(name), plc.program.cell(f"{name}.State").show(plc.engine.memory)
     drive = f"drive {'on' if axis.enabled else 'off'}{', brake closed' * axis.braked}"
-    state = f"was in {state} when the PLC stopped" if plc.fault else f"is in {state}"
+    state = f"was in {state} when the PLC stopped" if plc.failure else f"is in {state}"
     lines = [f"Axis {name} {state}, {'' if member('Homed') else 'not '}homed, {drive}"]
     if error_id := int(member("ErrorID")):
         lines.append(f"  error {error_in_words(error_id)}")

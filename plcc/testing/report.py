@@ -24,7 +24,7 @@ def sections(bench: Bench, test: str, plots: Path) -> Iterator[tuple[str, str]]:
     """A title and a text for each of the latest PLCs."""
     for number, plc in enumerate(bench.plcs[-MOST_PLCS:], 1):
         plot = plots / f"{_file_name(test)}{f'-{number}' * (number > 1)}.png"
-        when = "stopped by a fault" if plc.fault else f"at {plc.time:.10g} s"
+        when = "stopped by a fault" if plc.failure else f"at {plc.time:.10g} s"
         title = f"{plc.build.paths[0].name} on {plc.engine_name}, {when}"
         yield title, "\n".join(_lines(plc, test, plot))
 
@@ -33,7 +33,7 @@ def _lines(plc: WatchedPlc, test: str, plot: Path) -> Iterator[str]:
     history = History(plc, [*reversed(plc.read_at)], plc.written)
     twin = plc.replay(history.sample)
     diagrams = live_diagrams(plc.build.probed, twin.engine.memory) if twin else []
-    explainer = Explainer(twin, diagrams) if twin and not plc.fault else None
+    explainer = Explainer(twin, diagrams) if twin and not plc.failure else None
     for name in plc.last_read[:MOST_VARIABLES]:
         yield f"{name} is {plc.program.cell(name).show(plc.engine.memory)}"
         yield from (f"  {line}" for line in (explainer.explain(name) if explainer else ()))

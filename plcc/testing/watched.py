@@ -66,7 +66,7 @@ class WatchedPlc(Plc):
         super().__init__(build.plain, engine)
         self.build, self.engine_name = build, engine
         self.read_at: dict[str, int] = {}  # the scan count at each name's latest reading
-        self.fault: PlccError | None = None
+        self.failure: PlccError | None = None
         self._steps = [_Step()]
         self._plant_left = self._plant_bytes()  # as the latest scan left it
 
@@ -88,7 +88,7 @@ class WatchedPlc(Plc):
         try:
             super().scan(count)
         except PlccError as fault:
-            self.fault = fault
+            self.failure = fault
             self._note_scans(count)
             raise
         self._note_scans(count)

@@ -20,6 +20,7 @@ MHZ_PER_WAIT_STATE = 24  # as in clock.c. Cycles were checked against silicon wi
 # Above the most that benchmarks/motion.py has seen: to plan for one axis, and to serve three.
 PLANNING_CYCLES = 200_000
 COUPLED_TICK_CYCLES = 18_000
+ANALOG_POLLS = 100  # as in analog.c
 WAKE_CYCLES = 120  # more than scan_forever takes from its sleep to a scan, and back
 
 
@@ -30,7 +31,12 @@ def _firmware_loops(program: Program, machine: Machine) -> tuple[LoopTurns, Loop
     def rows(*names: str) -> int:
         return max(len(tables[name]) for name in names)
 
-    scan: LoopTurns = {"pins_read": (rows("scan_inputs"),), "pins_write": (rows("scan_outputs"),)}
+    scan: LoopTurns = {
+        "pins_read": (rows("scan_inputs"),),
+        "pins_write": (rows("scan_outputs"),),
+        "analog_read": (rows("analog_inputs"), ANALOG_POLLS),
+        **dict.fromkeys(("forces_apply", "bytes_copy"), (0,)),  # the bound is without forces
+    }
     tick: LoopTurns = {
         "pins_read": (rows("axis_inputs"),),
         "pins_write": (rows("axis_outputs"),),

@@ -57,6 +57,10 @@ class Laps:
         self._arguments = (state, self._log, chip.state, chip.cpu.state, chip.plant)
         self.run(0)  # compiles
 
+    def begin(self) -> None:
+        """After a reset."""
+        self.course.next_stop = self.course.timed
+
     def watch(self, listener: Callable[[Any], object]) -> None:
         """From now on, give it arrays of the instructions that laps execute."""
         self._log["on"], self._listener = True, listener

@@ -52,7 +52,7 @@ def test_only_the_routines_in_use_are_linked(build):
     plain, dividing = build(*COPY), build("a, b : LREAL;", "a := a / b;")
     assert "__aeabi_ddiv" in dividing.symbols
     assert not [name for name in plain.symbols if name.startswith("__aeabi_d")]
-    assert plain.flash_bytes < 2560
+    assert plain.flash_bytes < 7680
 
 
 def test_the_stack_lies_below_the_variables(build):
@@ -96,7 +96,7 @@ def test_a_functions_local_array_counts_as_stack(build, size):
 def test_variables_that_leave_no_room_for_the_stack_are_refused(build):
     variables, body = filled(10)
     words = refusal(build, variables, f"{body} a[i] := Pick(i, i + 1);", functions=picking(12_000))
-    assert re.search(r"10,\d\d\d bytes of RAM for variables and 12,\d\d\d for the stack", words)
+    assert re.search(r"11,\d\d\d bytes of RAM for variables and 12,\d\d\d for the stack", words)
 
 
 def test_too_much_code_is_refused_with_sizes(build):

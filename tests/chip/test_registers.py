@@ -71,7 +71,7 @@ def test_every_base_address_is_sts(svd):
         *((name, address) for name, (address, _) in timers.TIMERS.items()),
         *((name, address) for address, name in NOT_MODELLED_PERIPHERALS.items()),
     ]
-    assert len(in_header) == 6
+    assert len(in_header) == 9
     assert addresses == [(name, svd.base(name)) for name, _ in addresses]
 
 

@@ -72,22 +72,22 @@ def test_a_stack_overflow_is_a_cpu_fault_and_changes_no_variable(plc):
 
 def test_losing_the_crystal_stops_the_plc(plc):
     plc.engine.chip.stop_crystal()
-    assert_stops(plc, Code.CPU_FAULT, "crystal")
+    assert_stops(plc, Code.CLOCK, "crystal")
 
 
-def test_with_a_dead_crystal_the_program_never_runs(on_arm, monkeypatch):
+def test_with_a_dead_crystal_a_program_with_axes_never_runs(on_arm, monkeypatch):
     healthy = arm.model_of
     monkeypatch.setattr(arm, "model_of", lambda board: healthy(board)._replace(crystal_hz=0))
     plc = on_arm(VARIABLES, BODY, machine=axis_table(), axes="X")
-    assert_stops(plc, Code.CPU_FAULT, "crystal")
+    assert_stops(plc, Code.CLOCK, "crystal")
     assert plc["n"] == 0
 
 
 def test_a_pll_left_running_at_another_speed_is_never_used(on_arm):
     plc = on_arm(VARIABLES, BODY, machine=axis_table(), axes="X")
     put(plc.engine.chip.state.view(np.recarray)[0].units[rcc.UNIT], rcc.PLLON, 1)
-    assert_stops(plc, Code.CPU_FAULT, "PLL")
-    assert plc["n"] == 0
+    plc.scan()
+    assert plc.engine.chip.clock_hz == 72_000_000
 
 
 def test_a_scan_that_fits_at_full_speed_overruns_on_a_slow_clock(on_arm):

@@ -166,8 +166,8 @@ def test_one_run_lists_every_bad_statement():
     assert [each.place.line for each in errors(program("", "A := 1;\nB := 1;"))] == [4, 5]
 
 
-def test_retain_gets_a_warning():
-    (warning,) = warnings(program("END_VAR VAR RETAIN A, B : INT;", "A := B; B := 1;"))
+def test_an_input_is_not_retained():
+    (warning,) = warnings(program("END_VAR VAR RETAIN A : INT; B AT %IW0 : INT;", "A := B;"))
     assert warning.code.name == "RETAIN"
 
 

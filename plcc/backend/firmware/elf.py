@@ -15,15 +15,24 @@ class Symbol(NamedTuple):
     is_function: bool
 
 
+def _segments(elf: bytes) -> list[tuple[int, int, int]]:
+    """Where each lies in the file and in flash, and its length."""
+    table, size, count = struct.unpack_from("<28xI10xHH", elf)
+    headers = (struct.unpack_from("<II4xII", elf, table + size * n) for n in range(count))
+    return [(at, to - FLASH_START, n) for kind, at, to, n in headers if kind == PT_LOAD and n]
+
+
 def read_flash(elf: bytes) -> bytes:
     """What the file loads, from the start of flash."""
     flash = b""
-    table, size, count = struct.unpack_from("<28xI10xHH", elf)
-    for header in range(table, table + size * count, size):
-        kind, offset, _, address, length = struct.unpack_from("<5I", elf, header)
-        if kind == PT_LOAD and length:
-            flash = flash.ljust(address - FLASH_START, b"\xff") + elf[offset : offset + length]
+    for offset, start, length in _segments(elf):
+        flash = flash.ljust(start, b"\xff") + elf[offset : offset + length]
     return flash
+
+
+def with_last_word(elf: bytes, word: int) -> bytes:
+    offset, _, length = _segments(elf)[-1]
+    return elf[: offset + length - 4] + word.to_bytes(4, "little") + elf[offset + length :]
 
 
 def read_symbols(elf: bytes) -> list[Symbol]:

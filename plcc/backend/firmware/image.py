@@ -8,6 +8,7 @@ from enum import IntEnum
 
 from plcc.backend.firmware.elf import FLASH_START
 
+CHECKSUM_START, CHECKSUM_FACTOR = 0x706C_6363, 0x9E37_79B1
 HEX_LINE_BYTES = 16
 HEX_DATA, HEX_END, HEX_UPPER_ADDRESS = 0, 1, 4
 
@@ -23,16 +24,37 @@ class StopReason(IntEnum):
     CLOCK = 5
     SERVO_FAULT = 6
     WATCHDOG = 7
+    COMMAND = 8
+    ABANDONED = 9
+    ANALOG = 10
 
 
 @dataclass(frozen=True)
 class Firmware:
     elf: bytes
-    hex: bytes
+    flash: bytes
     symbols: dict[str, int]
-    flash_bytes: int
+    build: int  # which a board that runs it reports
+    retain_start: int  # flash from here on holds retained values
     ram_bytes: int  # variables and stack
     stack_bytes: int  # the most that it can use
+
+    @property
+    def flash_bytes(self) -> int:
+        return len(self.flash)
+
+    @property
+    def hex(self) -> bytes:
+        return intel_hex(self.flash)
+
+
+def checksum(data: bytes) -> int:
+    """As checksum_add in firmware_stubs/firmware.h."""
+    total = CHECKSUM_START
+    for (word,) in struct.iter_unpack("<I", data):
+        total = (total ^ word) * CHECKSUM_FACTOR & 0xFFFF_FFFF
+        total = (total << 13 | total >> 19) & 0xFFFF_FFFF
+    return total
 
 
 def intel_hex(flash: bytes) -> bytes:

@@ -46,15 +46,17 @@ def stack_depths(flash: bytes, symbols: list[Symbol]) -> dict[int, int]:
 
 
 def _runs(symbols: list[Symbol], kind: str) -> Iterator[tuple[int, int]]:
+    """The one function in RAM is left out: it calls nothing, and nothing interrupts it."""
+    end = next(symbol.address for symbol in symbols if symbol.name == "$end")
     marks = sorted((s.address, s.name) for s in symbols if s.name.startswith(MARKS))
+    marks = [mark for mark in marks if mark[0] <= end]
     return ((start, end) for (start, mark), (end, _) in pairwise(marks) if mark.startswith(kind))
 
 
 def _literals(flash: bytes, symbols: list[Symbol]) -> Iterator[tuple[int, int]]:
     """The words of data that lie between instructions, each with its address."""
-    code_end = next(symbol.address for symbol in symbols if symbol.name == "$end")
     for start, end in _runs(symbols, "$d"):
-        for address in range(start + -start % 4, min(end, code_end) - 3, 4):
+        for address in range(start + -start % 4, end - 3, 4):
             yield address, struct.unpack_from("<I", flash, address - FLASH_START)[0]
 
 

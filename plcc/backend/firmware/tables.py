@@ -8,7 +8,9 @@ from __future__ import annotations
 import math
 from collections import defaultdict
 
+from plcc.backend.firmware.store import Store
 from plcc.binary.program import Program
+from plcc.binary.registers import register_runs
 from plcc.machine import Machine
 from plcc.machine.axis.pulses import train_cycles
 from plcc.machine.axis.terminals import CAPTURED, COUNTED
@@ -42,9 +44,10 @@ MAX_SCAN_US = 50_000  # with axes, so that a hung program soon stops them whatev
 WATCHDOG_COUNT_US = 400  # typical; its oscillator runs at 0.75 to 1.5 times that speed
 LONGEST_TICK_US = 200_000  # SysTick has 24 bits, which last 233 ms at 72 MHz
 
+RETAIN_ENTRIES = ("restore", "start", "serve", "flush")
 TABLES = (
     *("scan_inputs", "scan_outputs", "axis_inputs", "axis_outputs", "pull_ups"),
-    *("axes", "pwms", "steppers", "encoders", "captures"),
+    *("axes", "pwms", "steppers", "encoders", "captures", "analog_inputs", "runs"),
 )
 # Keys of [axis.X.pins], and their members of the axis's Io.
 AXIS_INPUTS = {
@@ -64,15 +67,23 @@ def table_rows(program: Program, machine: Machine) -> dict[str, list[Row]]:
     for address, pin in machine.wired(program).items():
         name = "scan_inputs" if address.startswith("%I") else "scan_outputs"
         tables[name].append((*_pin(pin), _cell(program, address)))
+    for address, pin in machine.analog(program).items():
+        channel = machine.board.analog[pin]
+        tables["analog_inputs"].append((*_pin(pin), channel, _cell(program, address)))
     for axis in program.axes:
         _add_axis(tables, axis, program, machine)
+    for table, first, count, offset, size in register_runs(program):
+        tables["runs"].append((first | count << 16, offset | size << 24 | table << 28))
+    tables["retain_header"].append(Store(program, machine.board).header)
     return tables
 
 
 def table_script(program: Program, machine: Machine) -> str:
     tables = table_rows(program, machine)
     lines = [f"patterns_size = ABSOLUTE({len(_pwm_timers(machine)) * PATTERN_BYTES});"]
-    for name in ("settings", *TABLES):
+    if not program.retained:
+        lines += (f"retain_{name} = retain_nothing;" for name in RETAIN_ENTRIES)
+    for name in ("settings", "retain_header", *TABLES):
         rows = (" ".join(f"LONG({word})" for word in row) for row in tables[name])
         lines += [f"{name} = .;", *rows, f"{name}_end = .;"]
     return "\n".join(lines)
@@ -100,17 +111,22 @@ def _pwm_timers(machine: Machine) -> list[str]:
 def _settings(program: Program, machine: Machine) -> Row:
     high, low = divmod(program.period_us, 1 << 32)
     clock_mhz = machine.clock_hz // 1_000_000
+    store, clock = Store(program, machine.board), program.clock
     return (
         *(clock_mhz, machine.board.crystal_mhz, tick_us(program), low, high),
         *(MAX_SCAN_US if program.axes else 0xFFFF_FFFF, watchdog_counts(program)),
         *(machine.pwm_period, train_cycles(machine.clock_hz)),
+        *(program.build, len(program.image), _cell(program, clock.name) if clock else 0),
+        *(machine.serial.unit, machine.serial.baud, machine.board.page_bytes),
+        *(store.bank_bytes, store.interval_ms, store.burst),
     )
 
 
 def _add_axis(tables: dict[str, list[Row]], axis: str, program: Program, machine: Machine) -> None:
     wiring, io = machine.axis_wiring(axis), f"{axis}.Io."
     pins = {key: _pin(pin) for key, pin in wiring.pins.items()}
-    tables["axes"].append((_cell(program, io + "Halt"), _cell(program, io + "Enable")))
+    members = (io + "Halt", io + "Enable", f"{axis}.Servo.WindowTicks")
+    tables["axes"].append(tuple(_cell(program, member) for member in members))
     for key, pin in pins.items():
         if key in AXIS_INPUTS:
             tables["axis_inputs"].append((*pin, _cell(program, io + AXIS_INPUTS[key])))

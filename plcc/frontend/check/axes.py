@@ -5,7 +5,7 @@ from __future__ import annotations
 from plcc.diagnostics import Code, Place
 from plcc.frontend.check.namespace import Namespace
 from plcc.frontend.report import problem
-from plcc.il.types import DINT, Area, Array, Section, Struct, Type, Variable
+from plcc.il.types import DINT, Area, Array, Section, Variable, parts_of
 
 
 def lay_out_axes(names: Namespace) -> list[Variable]:
@@ -33,15 +33,6 @@ def refuse_stray_axes(names: Namespace, axes: list[Variable]) -> None:
     reference = names.library.types.checked.get("AXIS_REF")
     if reference is None:
         return
-    holders: dict[Type, bool] = {reference.type: True}
-
-    def holds_axis(type: Type) -> bool:
-        if type not in holders:
-            parts = [m.type for m in type.stored_members] if isinstance(type, Struct) else []
-            holders[type] = any(
-                map(holds_axis, [type.element] if isinstance(type, Array) else parts)
-            )
-        return holders[type]
 
     def refuse(variable: Variable, place: Place) -> None:
         with names.report.at(place):
@@ -52,8 +43,8 @@ def refuse_stray_axes(names: Namespace, axes: list[Variable]) -> None:
     for key, routine in names.pous.checked.items():
         for member in routine.members.values():
             owned = member.section not in (Section.EXTERNAL, Section.IN_OUT)
-            if owned and holds_axis(member.type):
+            if owned and reference.type in parts_of(member.type):
                 refuse(member, names.pous.declared[key][0])
     for key, variable in names.globals.checked.items():
-        if variable not in axes and holds_axis(variable.type):
+        if variable not in axes and reference.type in parts_of(variable.type):
             refuse(variable, names.globals.declared[key][0])

@@ -206,10 +206,6 @@ def declare(scope: Scope, declaration: s.Declaration) -> Variable:
     if not all(map(str.isidentifier, name.split(".", section is Section.GLOBAL))):
         raise problem(Code.SYNTAX, f"'{name}' is not a name", "use letters, digits and _ only")
     type, initial = declared_type(scope, declaration)
-    if declaration.retain and section is not Section.EXTERNAL:
-        cause = "RETAIN values are not stored: they start from their initial values at power-up"
-        whole = scope.report.place._replace(line=0)
-        scope.report.warn(Code.RETAIN, cause, "make the program safe to start afresh", whole)
     if section is Section.EXTERNAL:
         variable = _external(scope, name, type)
     elif declaration.address.endswith("*"):
@@ -235,7 +231,30 @@ def declare(scope: Scope, declaration: s.Declaration) -> Variable:
         section=section,
         constant=variable.constant or declaration.constant,
         hidden=declaration.hidden,
+        retain=_retain(scope, declaration, variable),
     )
+
+
+def _retain(scope: Scope, declaration: s.Declaration, variable: Variable) -> bool | None:
+    """An axis may have moved while the power was off, so nothing about one is kept."""
+    if declaration.section is Section.EXTERNAL or declaration.constant:
+        return None
+    name = declaration.name
+    type = variable.type
+    while isinstance(type, Array):
+        type = type.element
+    is_motion_block = isinstance(type, Routine) and type.in_library and type.name.startswith("MC_")
+    if is_motion_block or type.name in ("AXIS_REF", "AXES_GROUP_REF"):
+        reason = f"{name} is {type.name}, and its axis may move while the power is off"
+    elif variable.area is Area.INPUT:
+        reason = f"{name} is an input"
+    elif variable.area is Area.LOCAL or scope.routine.kind == "FUNCTION":
+        reason = f"{name} lasts for one call"
+    else:
+        return declaration.retain
+    if declaration.retain:
+        scope.report.warn(Code.RETAIN, f"{reason}, so it is not retained", "move it out of RETAIN")
+    return False
 
 
 def _external(scope: Scope, name: str, type: Type) -> Variable:

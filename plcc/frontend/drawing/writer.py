@@ -44,7 +44,8 @@ def _pou(document: Document, pou: s.Pou) -> Iterator[str]:
 
 def _sections(document: Document, path: Path, variables: list[s.Declaration]) -> Iterator[str]:
     def head(each: s.Declaration) -> str:
-        return each.section.value + " CONSTANT" * each.constant + " RETAIN" * each.retain
+        retain = {True: " RETAIN", False: " NON_RETAIN", None: ""}[each.retain]
+        return each.section.value + " CONSTANT" * each.constant + retain
 
     for keywords, group in groupby(variables, head):
         yield from (keywords, *_declarations(document, path, list(group)), "END_VAR")

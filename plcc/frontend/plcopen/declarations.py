@@ -33,8 +33,13 @@ def read_variables(group: Node, report: Report) -> Iterator[s.Declaration]:
             yield read_declaration(node)._replace(
                 section=SECTIONS[xml.tag(group)],
                 constant=xml.flag(group, "constant"),
-                retain=xml.flag(group, "retain") or xml.flag(group, "persistent"),
+                retain=_retain(group),
             )
+
+
+def _retain(group: Node) -> bool | None:
+    retain = xml.flag(group, "retain") or xml.flag(group, "persistent")
+    return retain if retain or xml.flag(group, "nonretain") else None
 
 
 def read_declaration(node: Node, type_tag: str = "type") -> s.Declaration:

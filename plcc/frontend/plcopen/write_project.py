@@ -67,7 +67,9 @@ def _sections(document: Document, node: Node, path: Path, variables: list[s.Decl
     for (section, constant, retain, _), group in groupby(
         variables, lambda each: (each.section, each.constant, each.retain, bool(each.address))
     ):
-        holder = add(node, _TAGS[section], constant=constant, retain=retain)
+        holder = add(
+            node, _TAGS[section], constant=constant, retain=bool(retain), nonretain=retain is False
+        )
         for each in group:
             _declare(document, holder, path, each)
 

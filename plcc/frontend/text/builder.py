@@ -104,9 +104,11 @@ class Builder(CodeBuilder):
     def section(self, keyword: Token) -> Section:
         return Section(keyword.upper())
 
-    def qualifiers(self, *keywords: Token) -> dict[str, bool]:
+    def qualifiers(self, *keywords: Token) -> dict[str, bool | None]:
         given = {keyword.upper() for keyword in keywords}
-        return {"constant": "CONSTANT" in given, "retain": bool(given & {"RETAIN", "PERSISTENT"})}
+        retain = bool(given & {"RETAIN", "PERSISTENT"})
+        said = retain or "NON_RETAIN" in given
+        return {"constant": "CONSTANT" in given, "retain": retain if said else None}
 
     def variables(
         self, section: Section, flags: dict[str, Any], *groups: Declarations
