@@ -1,11 +1,12 @@
 """Markov chains as lists of edges, with the forward-backward and Viterbi recursions.
 
-Everything is in logarithms, so no path underflows, and the cost follows the edges, not states².
+Scores are logarithms, so no path is lost to underflow, however far it falls behind.
 """
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -17,6 +18,9 @@ from numpy.typing import NDArray
 from plcc.models.storage import stored
 
 Array = NDArray[Any]
+
+# A probability that is too small to multiply by, and the log of one that is nothing beside it.
+FAINT, NEGLIGIBLE = 1e-100, -280.0
 
 
 def log(probabilities: Array) -> Array:
@@ -66,13 +70,18 @@ class Chain:
 
     def expect(self, emitted: Array, offsets: Array) -> tuple[float, Array, Array]:
         """Log likelihood, state probabilities and edge counts of sequences laid end to end."""
-        occupancy, counts = np.zeros(emitted.shape), np.zeros(len(self.weight))
-        shares = np.empty((np.diff(offsets).max(), len(self.weight)))
-        rows = np.empty((2, len(self.start)))
-        total = _expect(
-            self.start, self.end, *self._edges, emitted, offsets, occupancy, counts, shares, rows
-        )
-        return total, occupancy, counts
+        states = len(self.start)
+        transitions, counts = np.zeros((2, states, states))
+        transitions[self.source, self.target] = np.exp(self.weight)
+        forward, shares, reach, occupancy = np.zeros((4, *emitted.shape))
+        tables = (emitted, forward, shares, reach, occupancy)
+        _forward(self.start, transitions, *self._edges, offsets, *tables[:4])
+        ending = forward[offsets[1:] - 1] + self.end
+        totals = np.logaddexp.reduce(ending, axis=1, keepdims=True)
+        occupancy[offsets[1:] - 1] = np.exp(ending - totals)
+        _backward(transitions.T.copy(), *self._edges, offsets, *tables, counts)
+        counts += transitions * (shares.T @ reach)
+        return float(totals.sum()), occupancy, counts[self.source, self.target]
 
     def advance(self, emitted: Array, scores: Array | None = None) -> tuple[Array, Array]:
         """Viterbi: the best score of each last state, and each frame's best predecessors.
@@ -101,8 +110,12 @@ def trace(back: Array, last: int) -> Array:
     return path
 
 
-# The kernels neither allocate nor call other files: both keep the first compilation short.
-kernel: Any = numba.njit(cache=True, error_model="numpy", _nrt=False)
+def kernel(function: Callable[..., None]) -> Callable[..., None]:
+    """Compiled code that cannot allocate or raise, which keeps the first compilation short."""
+    compiled: Callable[..., None] = numba.njit(
+        function, cache=True, error_model="numpy", _nrt=False
+    )
+    return compiled
 
 
 @kernel
@@ -138,58 +151,79 @@ def _trace(back: Array, state: int, path: Array) -> None:
 
 
 @kernel
-def _normalise(values: Array, low: int, high: int) -> float:
-    """Turn `values[low:high]` from logarithms into shares, and give the log of their sum."""
-    best, total = -np.inf, 0.0
-    for at in range(low, high):
-        best = values[at] if values[at] > best else best
-    for at in range(low, high):
-        gap = values[at] - best
-        values[at] = 1.0 if gap == 0 else np.exp(gap) if gap > -40 else 0.0
-        total += values[at]
-    if total == 0 or total == 1:
-        return best
-    for at in range(low, high):
-        values[at] /= total
-    return float(best + np.log(total))
-
-
-@kernel
-def _expect(
+def _forward(
     start: Array,
-    end: Array,
+    transitions: Array,
     first: Array,
     source: Array,
     weight: Array,
-    emitted: Array,
     offsets: Array,
+    emitted: Array,
+    forward: Array,
+    shares: Array,
+    reach: Array,
+) -> None:
+    """Fills `forward` with log probabilities.
+
+    `shares` is the frame before, relative to its best state, and `reach` is that times the
+    transitions. A state whose reach is `FAINT` is summed in logarithms instead.
+    """
+    states = len(start)
+    for sequence in range(len(offsets) - 1):
+        for state in range(states):
+            forward[offsets[sequence], state] = start[state] + emitted[offsets[sequence], state]
+        for frame in range(offsets[sequence] + 1, offsets[sequence + 1]):
+            before, best = forward[frame - 1], -np.inf
+            for state in range(states):
+                best = before[state] if before[state] > best else best
+            for origin in range(states):
+                if before[origin] - best > NEGLIGIBLE:
+                    share = shares[frame, origin] = math.exp(before[origin] - best)
+                    for state in range(states):
+                        reach[frame, state] += share * transitions[origin, state]
+            for state in range(states):
+                if reach[frame, state] > FAINT:
+                    arriving = best + math.log(reach[frame, state])
+                else:
+                    arriving = -np.inf
+                    for edge in range(first[state], first[state + 1]):
+                        arriving = np.logaddexp(arriving, before[source[edge]] + weight[edge])
+                forward[frame, state] = arriving + emitted[frame, state]
+
+
+@kernel
+def _backward(
+    arrivals: Array,
+    first: Array,
+    source: Array,
+    weight: Array,
+    offsets: Array,
+    emitted: Array,
+    forward: Array,
+    shares: Array,
+    reach: Array,
     occupancy: Array,
     counts: Array,
-    shares: Array,
-    rows: Array,
-) -> float:
-    """The forward pass keeps each edge's share of its target, so the backward pass only adds."""
-    total, states = 0.0, len(start)
+) -> None:
+    """Hands each state's occupancy back to its predecessors, as they contributed to it.
+
+    `reach` becomes occupancy over reach. The edges into faint states are added to `counts`.
+    """
+    states = len(arrivals)
     for sequence in range(len(offsets) - 1):
-        begin, length = offsets[sequence], offsets[sequence + 1] - offsets[sequence]
-        for state in range(states):
-            rows[0, state] = start[state] + emitted[begin, state]
-        for frame in range(1, length):
-            before, after, share = rows[1 - frame % 2], rows[frame % 2], shares[frame]
-            for edge in range(len(weight)):
-                share[edge] = before[source[edge]] + weight[edge]
+        for frame in range(offsets[sequence + 1] - 1, offsets[sequence], -1):
             for state in range(states):
-                arriving = _normalise(share, np.int64(first[state]), np.int64(first[state + 1]))
-                after[state] = arriving + emitted[begin + frame, state]
-        last = occupancy[begin + length - 1]
-        for state in range(states):
-            last[state] = rows[(length - 1) % 2, state] + end[state]
-        total += _normalise(last, np.int64(0), states)
-        for frame in range(length - 1, 0, -1):
-            for state in range(states):
-                for edge in range(first[state], first[state + 1]):
-                    flow = occupancy[begin + frame, state] * shares[frame, edge]
-                    flow = flow if flow > 1e-100 else 0.0  # denormal numbers are slow
-                    occupancy[begin + frame - 1, source[edge]] += flow
-                    counts[edge] += flow
-    return total
+                here, reached = occupancy[frame, state], reach[frame, state]
+                reach[frame, state] = 0.0
+                if here > FAINT and reached > FAINT:
+                    ratio = reach[frame, state] = here / reached
+                    for origin in range(states):
+                        flow = ratio * arrivals[state, origin] * shares[frame, origin]
+                        occupancy[frame - 1, origin] += flow
+                elif here > FAINT:
+                    arriving = forward[frame, state] - emitted[frame, state]
+                    for edge in range(first[state], first[state + 1]):
+                        along = forward[frame - 1, source[edge]] + weight[edge]
+                        flow = here * math.exp(along - arriving)
+                        occupancy[frame - 1, source[edge]] += flow
+                        counts[source[edge], state] += flow

@@ -221,7 +221,7 @@ def _stretches(
     for gap in gaps:
         start = 0
         while len(gap) - start >= shortest:
-            length = len(moves[random.integers(len(moves))])
+            length = len(moves[int(random.integers(len(moves)))])
             pieces.append(gap[start : start + length])
             start += length // 2
     return [pieces[at] for at in random.permutation(len(pieces))[:MOST_BACKGROUND]]

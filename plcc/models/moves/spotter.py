@@ -136,8 +136,8 @@ def _track(takes: Sequence[Array]) -> tuple[Gaussians, Array]:
 
 def _loop(lengths: Sequence[int]) -> Chain:
     """From the background along any track, and back."""
-    steps = np.arange(1, FASTEST + 1)
-    chance = np.exp(-2 * np.log(steps / USUAL_STEP) ** 2)
+    steps = range(1, FASTEST + 1)
+    chance = np.exp(-2 * np.log(np.divide(steps, USUAL_STEP)) ** 2)
     costs = np.log(chance / chance.sum())
     edges, first = [(0, 0, 0.0)], 1
     for length in lengths:

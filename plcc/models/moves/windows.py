@@ -74,7 +74,7 @@ class Windows:
         found: list[Span] = []
         while True:
             window = np.concatenate([window[self.hop :], (yield found)])
-            now, found, held = now + self.hop, [], window @ bell
+            now, found, held = now + self.hop, [], float(window @ bell)
             busy = (window > self.threshold).mean() >= 1 / 8
             if busy and held > best and now >= free_from:
                 best, best_end = held, now
