@@ -152,9 +152,8 @@ def compare(data: dict[str, Array]) -> None:
         print(f"  {name:14} accuracy {accuracy:.3f} {total / len(singles):6.2f} ms a move")
     rocket = one_by_one(models["MiniRocket"].transform, [stacked(take) for take in singles])
     ours, bare = milliseconds(one_by_one(models["default"].predict, singles), rocket)
-    print(
-        f"  default's time over MiniRocket's: {times[0] / times[list(models).index('MiniRocket')]:.2f}"
-    )
+    ratio = times[0] / times[list(models).index("MiniRocket")]
+    print(f"  default's time over MiniRocket's: {ratio:.2f}")
     print(f"  over that of MiniRocket's transform alone: {ours / bare:.2f}")
 
 

@@ -152,7 +152,7 @@ class Combined:
         rows = np.vstack([_describe(features.channels(part), kernels) for part in parts])
 
         # Each of the two families of features weighs as a whole, however many it has.
-        scale, split = Scale.of_columns(rows[: len(moves)]), -kernels.thresholds.size
+        scale, split = Scale.of_columns(rows), -kernels.thresholds.size
         scale.unit[:split] *= np.sqrt(rows.shape[1] + split)
         scale.unit[split:] *= np.sqrt(-split) / KERNEL_WEIGHT
         targets = np.eye(count + 1, dtype=np.float32)[classes]

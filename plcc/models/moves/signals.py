@@ -103,8 +103,8 @@ class Scale:
 
 
 def clustered(rows: Array, count: int, random: np.random.Generator) -> Array:
-    """The centres that k-means finds: `count`, or as many as there are different rows."""
-    rows = np.unique(random.permutation(rows)[:20_000], axis=0)
+    """k-means of standardised rows: `count` centres, or as many as there are different rows."""
+    rows = np.unique(random.permutation(rows)[:20_000].round(3), axis=0)
     means = KMeans(min(count, len(rows)), n_init=1, random_state=random.integers(2**31))
     return np.asarray(means.fit(rows).cluster_centers_)
 
