@@ -6,7 +6,7 @@ import sys
 
 import click
 
-from plcc.cli import build, convert, draw, new, run, timing, virtual_board
+from plcc.cli import build, convert, draw, new, run, timing, view, virtual_board
 from plcc.diagnostics import PlccError
 
 commands = click.Group(
@@ -14,6 +14,7 @@ commands = click.Group(
         build.check,
         build.build,
         run.run,
+        view.view,
         virtual_board.virtual_board,
         timing.timing,
         draw.draw,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from plcc.frontend.drawing.sheet import cells
@@ -15,28 +16,36 @@ GUTTER = 38  # left of the rail, for the rung's number
 Point = tuple[float, float]
 
 
-class Closed(NamedTuple):
+@dataclass(frozen=True)
+class Closed:
     """Whether a contact conducts."""
 
     element: Element
 
 
-class Held(NamedTuple):
+@dataclass(frozen=True)
+class Held:
     """The value of the variable that an element names, or with `pin`, of a block's output."""
 
     element: Element
     pin: Pin | None = None
 
 
-Signal = Port | Closed | Held  # a port stands for the power that leaves it
+@dataclass(frozen=True)
+class Named:
+    """Which variable an element names, so that the page can mark a force on it."""
+
+    element: Element
+
+
+Signal = Port | Closed | Held | Named  # a port stands for the power that leaves it
 
 
 class Mark(NamedTuple):
     tag: str
     attributes: dict[str, object]
     text: str = ""
-    shows: Signal | None = None  # as light, or as its text if it is of the class `value`
-    names: Element | None = None  # whose variable it stands for
+    shows: Signal | None = None
 
 
 def x_of(column: float) -> float:

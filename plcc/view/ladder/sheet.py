@@ -20,6 +20,7 @@ from plcc.view.ladder.marks import (
     ROW,
     Mark,
     Point,
+    Signal,
     circle,
     columns,
     lines,
@@ -40,6 +41,10 @@ class Rung(NamedTuple):
     top: float
     width: float
     height: float
+
+    @property
+    def signals(self) -> list[Signal]:
+        return list(dict.fromkeys(mark.shows for mark in self.marks if mark.shows))
 
 
 def draw_rungs(

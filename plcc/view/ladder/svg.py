@@ -61,8 +61,8 @@ def _document(sheets: list[tuple[str, list[Rung]]]) -> bytes:
                 if mark.attributes["class"] not in _LIVE_ONLY:
                     _add(group, mark)
             width, y = max(width, rung.width), y + rung.height
-    size = {"width": str(round(width + 10)), "height": str(round(y + 20))}
-    root.attrib.update(size | {"viewBox": "0 0 {width} {height}".format(**size)})
+    size = f"{width + 10:.0f}", f"{y + 20:.0f}"
+    root.attrib.update({"width": size[0], "height": size[1], "viewBox": " ".join(("0 0", *size))})
     return etree.tostring(root, encoding="utf-8", xml_declaration=True, pretty_print=True)
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from itertools import zip_longest
 
 from plcc.frontend.drawing.layout import Spot, pin_row
@@ -14,6 +14,7 @@ from plcc.view.ladder.marks import (
     Closed,
     Held,
     Mark,
+    Named,
     circle,
     columns,
     lines,
@@ -31,7 +32,7 @@ _LEAST_COLUMNS = {Shape.CONTACT: 7, Shape.COIL: 11}  # so that most stand in lin
 _LETTERS = {"": "", "rising": "P", "falling": "N", "set": "S", "reset": "R"}
 
 
-def width(element: Element, valued: frozenset[str] = frozenset()) -> int:
+def width(element: Element, valued: Container[str] = ()) -> int:
     """`valued` names the outputs that need room for a live value; a variable's own is ""."""
     if element.shape is Shape.BLOCK:
         rows = (
@@ -67,10 +68,10 @@ def symbol(element: Element, spot: Spot) -> Iterator[Mark]:
             yield from _block(element, spot)
         case Shape.CONTACT | Shape.COIL:
             yield from _relay(element, left, right, y)
-            yield words("name", middle, y - _ABOVE, label)._replace(names=element)
+            yield words("name", middle, y - _ABOVE, label)._replace(shows=Named(element))
         case Shape.VARIABLE:
             yield rectangle("tag", left, y - 8, right - left, 16)._replace(shows=Held(element))
-            yield words("name", middle, y, label)._replace(names=element)
+            yield words("name", middle, y, label)._replace(shows=Named(element))
             x, anchor = (left + 4, "start") if element.inputs else (right - 4, "end")
             yield words("value", x, y - _ABOVE - 1, "", anchor)._replace(shows=Held(element))
         case Shape.LABEL:
@@ -104,7 +105,7 @@ def _block(block: Element, spot: Spot) -> Iterator[Mark]:
     yield lines("rule", [((left, head + 18), (right, head + 18))])
     yield words("type", middle, head + 9, _label(block))
     if block.instance:
-        yield words("name", middle, head - 8, block.instance)
+        yield words("name", middle, head - 9, block.instance)
     for index, pin in enumerate(block.inputs):
         y = ROW * pin_row(spot, index)
         yield words("pin", left + 5, y, _pin_label(pin), "start")
