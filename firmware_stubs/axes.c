@@ -1,6 +1,8 @@
 // One servo tick: from the axes' pins and timers, through the motion library, and back.
 #include "firmware.h"
 
+enum { SETTLED_TICKS = 5 }; // as in servo.st
+
 uint32_t axes_tick(bool exchange) {
     pulses_send_steps(); // first, so that each train has the same time before the next
     timers_read_encoders();
@@ -25,7 +27,12 @@ bool axes_halt(void) {
     return driving;
 }
 
+// Whether the servo loop would only go on doing the same, so that the axes can do without it.
 bool axes_at_rest(void) {
-    FOR_EACH(axis, axes) if (!*axis->ticks_in_position) return false;
+    FOR_EACH(axis, axes) {
+        bool steady = !*axis->duty || *axis->ticks_still >= *axis->ticks_until_stuck;
+        if (*axis->enable && (*axis->ticks_in_position < SETTLED_TICKS || !steady))
+            return false;
+    }
     return true;
 }

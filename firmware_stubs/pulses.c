@@ -7,7 +7,8 @@ enum { TO_TIMER = DMA_CCR1_DIR | DMA_CCR1_MINC | DMA_CCR1_PSIZE(WORDS) | DMA_CCR
 
 // What a timer's CR1 is given for each pulse of a train, which uses the tail of this. So it stops
 // by itself after the last pulse, whatever the processor is doing.
-const uint8_t pulses_script[MAX_STEPS + 1] = {
+// It is in RAM, because DMA would have to wait while flash is being written.
+uint8_t pulses_script[MAX_STEPS + 1] = {
     [0 ... MAX_STEPS - 2] = TIM_CR1_CEN,
     [MAX_STEPS - 1] = TIM_CR1_CEN | TIM_CR1_OPM,
     [MAX_STEPS] = 0,

@@ -120,7 +120,7 @@ struct systick {
 #define SYSTICK_CTRL_CLKSOURCE (1u << 2)
 
 struct scb {
-    volatile uint32_t CPUID, ICSR, VTOR, AIRCR, SCR, CCR, SHPR1, SHPR2, SHPR3;
+    volatile uint32_t CPUID, ICSR, VTOR, AIRCR, SCR, CCR, SHPR1, SHPR2, SHPR3, SHCSR;
 };
 #define SCB ((struct scb *)0xE000ED00)
 #define SCB_ICSR_PENDSTCLR (1u << 25)

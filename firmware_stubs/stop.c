@@ -52,6 +52,7 @@ void stop(enum stop_reason reason, uint32_t site) {
         plc_stop();
     }
     scan_start_ticks(); // afresh, for the clock may have changed
+    SCB->SHCSR = 0;     // a tick that is still active would not wake the core
     SCB->SCR = SCB_SCR_SEVONPEND;
     status.safe = true;
     for (;;)

@@ -40,7 +40,7 @@ struct wire {
 
 struct axis {
     uint8_t *halt, *enable;
-    uint32_t *ticks_in_position;
+    uint32_t *duty, *ticks_in_position, *ticks_still, *ticks_until_stuck;
 };
 
 struct analog {

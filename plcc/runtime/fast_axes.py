@@ -38,6 +38,7 @@ class FastAxesEngine(FastEngine):
 
     def restart(self) -> None:
         super().restart()
+        self._cables["zero"] = self._plant["count"]  # as a timer's count after a reset
         self._powered_up = False
 
     def _run(self, count: int) -> Diagnostic | None:

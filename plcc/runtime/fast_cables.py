@@ -19,7 +19,7 @@ _IO_MEMBERS = (
     *("Duty", "Steps", "Reverse", "Enable", "BrakeOpen"),
 )
 _OPTIONAL = ("brake", "release", "alarm", "home", "encoder_a", "index", "probe", "limit1_negative")
-_NUMBERS = ("clock_hz", "tick_cycles", "train_cycles", "index_pulses", "probe_pulses")
+_NUMBERS = ("clock_hz", "tick_cycles", "train_cycles", "zero", "index_pulses", "probe_pulses")
 # Each member of an axis's Io has its offset in PLC memory here.
 _CABLE = np.dtype(
     [(name, np.int64) for name in (*_IO_MEMBERS, *_NUMBERS)]
@@ -67,9 +67,9 @@ def send_steps(memory: Any, axis: Record, cable: Record) -> None:
 
 @inner
 def read_inputs(memory: Any, axis: Record, cable: Record) -> None:
-    _put_word(memory, cable.Count, axis.count * cable.has_encoder_a)
-    _put_word(memory, cable.IndexCount, axis.index_count * cable.has_index)
-    _put_word(memory, cable.ProbeCount, axis.probe_count * cable.has_probe)
+    _put_word(memory, cable.Count, (axis.count - cable.zero) * cable.has_encoder_a)
+    _put_word(memory, cable.IndexCount, (axis.index_count - cable.zero) * cable.has_index)
+    _put_word(memory, cable.ProbeCount, (axis.probe_count - cable.zero) * cable.has_probe)
     memory[cable.IndexSeen] = axis.index_pulses != cable.index_pulses and cable.has_index
     memory[cable.ProbeSeen] = axis.probe_pulses != cable.probe_pulses and cable.has_probe
     cable.index_pulses, cable.probe_pulses = axis.index_pulses, axis.probe_pulses

@@ -4,8 +4,8 @@ import pytest
 
 import plcc
 from plcc.diagnostics import Code
-from plcc.runtime.axis import Axis
 from plcc.runtime.board import BoardPlc
+from plcc.runtime.virtual_board import SimulatedPort
 from plcc.toolchain import open_project
 from tests.chip.machines import axis_table
 from tests.chip.test_stopping import BODY, OUTPUT_PINS, VARIABLES
@@ -21,7 +21,7 @@ def test_a_forced_output_reaches_its_pin_and_outlasts_the_connection_but_not_the
     board.run(3)
     assert board.chip.level("PB0") == 1
     assert board.connect().forces == {"Main.Lamp": True}
-    board.chip.power_cycle()
+    board.power_cycle()
     board.run(0.1)
     assert (board.chip.level("PB0"), board.connect().forces) == (0, {})
 
@@ -65,7 +65,7 @@ def test_a_pause_holds_the_program_and_one_left_alone_stops_it(bench):
 def test_names_from_another_build_are_refused_even_after_connecting(bench, source):
     board = bench(*LAMP)
     plc, other = board.connect(), source("Extra : INT;" + LAMP[0], LAMP[1])
-    assert refusal(BoardPlc, open_project([other]), board.port).code is Code.OTHER_BUILD
+    assert refusal(BoardPlc, open_project([other]), SimulatedPort(board)).code is Code.OTHER_BUILD
     board.reflash(other)
     assert refusal(plc.update, {"Divisor": 0}).code is Code.OTHER_BUILD
     assert refusal(plc.read, ["n"]).code is Code.OTHER_BUILD
@@ -75,10 +75,10 @@ def test_a_board_that_restarts_or_goes_dark_is_reported(bench):
     board = bench(*LAMP)
     plc = board.connect()
     plc.scan(50)
-    board.chip.power_cycle()
+    board.power_cycle()
     assert "has restarted" in refusal(plc.scan).cause
     plc.scan()
-    board.chip.power_off()
+    board.power_off()
     assert refusal(plc.scan).code is Code.PORT
 
 
@@ -106,7 +106,7 @@ def test_measured_cycles_are_the_simulators(bench, source):
 
 def test_a_stop_parks_a_moving_axis_before_it_is_reported_safe(bench):
     board = bench(VARIABLES, BODY, machine=axis_table(), axes="X")
-    plc, carriage = board.connect(), Axis(board.plant, 0)
+    plc, carriage = board.connect(), board.axis("X")
     plc.run(0.4)
     assert carriage.velocity < -30
     assert refusal(plc.pause).code is Code.UNSUPPORTED
@@ -141,8 +141,5 @@ def test_a_crystal_that_stops_is_reported_at_the_right_baud_rate_and_timers_then
 def test_an_image_with_one_wrong_bit_starts_the_bootloader_instead(bench, offset):
     board = bench("", "%QX0.0 := TRUE;")
     at = 1024 + offset if offset >= 0 else board.firmware.flash_bytes - 1
-    board.chip.power_off()
-    board.chip.cpu.write(0x0800_0000 + at, bytes([board.firmware.flash[at] ^ 4]))
-    board.chip.power_on()
-    board.run(0.5)
+    board.put_in_flash(at, bytes([board.firmware.flash[at] ^ 4]))
     assert (board.chip.in_bootloader, board.chip.level("PB0")) == (True, 0)

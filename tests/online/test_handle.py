@@ -3,6 +3,8 @@
 import pytest
 
 from plcc.diagnostics import Code, PlccError
+from tests.chip.machines import axis_table
+from tests.chip.test_stopping import BODY, VARIABLES
 
 LAMP = (
     "Button AT %IX0.0 : BOOL; Remote AT %IX9.0 : BOOL; Lamp AT %QX0.0 : BOOL; n : DINT;"
@@ -102,3 +104,13 @@ def test_an_analogue_input_reads_its_twelve_bits(anywhere):
     plc.scan()
     assert plc["Twice"] == 8190
     assert refusal(plc.update, {"Level": 4096}).code is Code.RANGE
+
+
+def test_after_a_restart_an_axis_counts_from_0_and_has_to_be_homed(anywhere):
+    plc = anywhere(VARIABLES, BODY, machine=axis_table(), axes="X")
+    plc.run(1.5)
+    plc.restart()
+    plc.scan()
+    assert (-10 < plc["X.Position"] <= 0, plc["X.Homed"]) == (True, False)  # a board runs on
+    plc.run(0.5)
+    assert (plc["X.Position"] < -10, plc["X.Fault"]) == (True, False)

@@ -117,8 +117,7 @@ def bad_frames(rng, build):
 def test_a_hundred_thousand_bad_frames_change_nothing_and_the_next_good_one_is_answered(bench):
     board, rng = bench(*PLANT, machine="clock_mhz = 8"), random.Random(2)
     plc, frames = board.connect(), bad_frames(rng, board.firmware.build)
-    start = board.firmware.symbols["plc_memory"] - 0x2000_0000
-    memory = board.chip.cpu.sram[start : start + len(plc.program.image)]
+    memory = board.memory
     before = bytes(memory)
     for count in range(1, 100_001):
         frame = next(frames)

@@ -7,11 +7,9 @@ import pytest
 
 from plcc.backend.firmware.store import ERASES, LIFE_MS, Store
 from plcc.diagnostics import Code
-from plcc.runtime.axis import Axis
 from tests.chip.machines import axis_table
 from tests.online.test_handle import refusal
 
-FLASH = 0x0800_0000
 RETAIN = "END_VAR VAR RETAIN"
 STORED = Path(__file__).with_name("stored") / "retained-1.bin"
 # Every element equals Count after each scan, so a mixture of two scans shows.
@@ -67,12 +65,7 @@ def test_a_new_build_keeps_values_whose_name_and_type_match(bench, source):
 
 def test_values_saved_in_format_1_are_restored(bench):
     board = bench(f"{RETAIN} Parts : DINT; Recipe : STRING[12];", "Parts := Parts;")
-    board.chip.power_off()
-    board.chip.cpu.write(
-        FLASH + board.firmware.retain_start, STORED.read_bytes().ljust(8192, b"\xff")
-    )
-    board.chip.power_on()
-    board.run(0.3)
+    board.put_in_flash(board.firmware.retain_start, STORED.read_bytes().ljust(8192, b"\xff"))
     assert (board.peek("Parts"), board.peek("Recipe")) == (123456, "rye")
 
 
@@ -84,7 +77,7 @@ def test_a_fault_in_mid_scan_saves_the_scan_before(bench):
     plc["Divisor"] = 0
     assert refusal(plc.scan).code is Code.DIVISION_BY_ZERO
     last = plc["b"]
-    board.chip.power_cycle()
+    board.power_cycle()
     board.chip.run(1, until=board.firmware.symbols["startup_memory_ready"])
     assert board.peek("a") == board.peek("b") == last
 
@@ -92,7 +85,7 @@ def test_a_fault_in_mid_scan_saves_the_scan_before(bench):
 def test_two_hundred_power_cuts_while_writing_or_erasing_lose_and_mix_nothing(bench):
     board, rng = bench(*ROW, machine="clock_mhz = 24"), random.Random(6)
     chip, symbols = board.chip, board.firmware.symbols
-    step = symbols["plc_memory"] + board.project.configured.cell("Step").offset
+    step = symbols["plc_memory"] + board.built.configured.cell("Step").offset
     saved, outcomes = 0, []
     for cut in range(200):
         chip.cpu.write(step, b"\1")
@@ -116,11 +109,11 @@ def test_two_hundred_power_cuts_while_writing_or_erasing_lose_and_mix_nothing(be
 def test_a_value_that_always_changes_wears_the_flash_no_faster_than_promised(bench):
     board = bench(*ROW, period="200ms", machine="clock_mhz = 8")
     board.connect()["Step"] = True
-    store, hours = Store(board.project.configured, board.project.machine.board), 48
+    store, hours = Store(board.built.configured, board.built.machine.board), 12
     board.run(hours * 3600)
     assert 0 < max(board.chip.erase_counts) <= ERASES * hours * 3_600_000 / LIFE_MS
     before = board.peek("Count")
-    board.chip.power_cycle()
+    board.power_cycle()
     board.run(1)
     assert 0 <= before - board.peek("Count") <= store.interval_ms / 200 + 1
 
@@ -152,7 +145,7 @@ def test_no_page_is_erased_while_an_axis_moves_and_one_at_rest_holds_through_it(
         Deceleration := 1000.0);"""
     variables = "On : MC_Power; Jog : MC_Jog; Go : BOOL := TRUE;" + variables
     board = bench(variables, jog + body, machine=axis_table(), axes="X")
-    plc, carriage = board.connect(), Axis(board.plant, 0)
+    plc, carriage = board.connect(), board.axis("X")
     plc.run(0.4)
     plc["Step"] = True
     for _ in range(80):

@@ -49,6 +49,10 @@ TABLES = (
     *("scan_inputs", "scan_outputs", "axis_inputs", "axis_outputs", "pull_ups"),
     *("axes", "pwms", "steppers", "encoders", "captures", "analog_inputs", "runs"),
 )
+AXIS_CELLS = (
+    *("Io.Halt", "Io.Enable", "Io.Duty"),
+    *("Servo.WindowTicks", "Servo.Loop.StillTicks", "Config.Gains.KnockTicks"),
+)
 # Keys of [axis.X.pins], and their members of the axis's Io.
 AXIS_INPUTS = {
     "home": "Home",
@@ -125,8 +129,7 @@ def _settings(program: Program, machine: Machine) -> Row:
 def _add_axis(tables: dict[str, list[Row]], axis: str, program: Program, machine: Machine) -> None:
     wiring, io = machine.axis_wiring(axis), f"{axis}.Io."
     pins = {key: _pin(pin) for key, pin in wiring.pins.items()}
-    members = (io + "Halt", io + "Enable", f"{axis}.Servo.WindowTicks")
-    tables["axes"].append(tuple(_cell(program, member) for member in members))
+    tables["axes"].append(tuple(_cell(program, f"{axis}.{member}") for member in AXIS_CELLS))
     for key, pin in pins.items():
         if key in AXIS_INPUTS:
             tables["axis_inputs"].append((*pin, _cell(program, io + AXIS_INPUTS[key])))
