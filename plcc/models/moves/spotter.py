@@ -30,7 +30,7 @@ FRAMES, FEWEST_FRAMES, MOST_FRAMES = 50, 20, 200  # of a usual move, the shortes
 STATES, BACKGROUND_STATES, VARIANCE_FLOOR = 16, 16, 0.2
 USUAL_STEP, FASTEST = 2.5, 6
 ENTRY_COST = 20.0  # log likelihood by which a move must beat the background
-# The background fits anyone, and a move only its demonstrators. This evens that out, a feature.
+# Log density taken from the background for each feature: it fits anyone, and a move does not.
 HANDICAP = 0.15
 HOP, PATIENCE = 3, 6  # frames between decisions, and frames that a move's end must stand
 
