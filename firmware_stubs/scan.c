@@ -27,7 +27,7 @@ static bool release_scan(void) {
     if (!time_is_up)
         return false;
     us_since_release -= scan_period_us();
-    began_late = serving;
+    began_late = serving || !DWT->CYCCNT; // QEMU counts no cycles, and its ticks come in bursts
     if (scan_due) {
         lost_us += settings.period_us_low;
         return false;
@@ -85,7 +85,7 @@ __attribute__((noinline)) void scan_once(void) {
 
 static void catch_up(void) {
     interrupts_off();
-    if (settings.clock)
+    if (settings.clock && !status.paused)
         *settings.clock += lost_us;
     lost_us = 0;
     interrupts_on();
