@@ -79,7 +79,7 @@ class Instance:
 class LiveRung:
     def __init__(self, instance: Instance, rung: Rung, has_probes: bool) -> None:
         self._live, self._has_probes = instance.live, has_probes
-        self._signals = rung.signals
+        self.signals = rung.signals
         spots = rung.picture.spots
         self._order = sorted(spots, key=lambda element: spots[element].column)
         self._feeds: dict[Pin, list[Port]] = {}
@@ -88,7 +88,7 @@ class LiveRung:
         self._connectors = {e.text.upper(): e for e in spots if e.shape is Shape.CONNECTOR}
         ports = [Port(element, pin) for element in spots for pin in element.outputs]
         self._pins = {port: instance.probed_pin(port) for port in ports}
-        held = (each for each in self._signals if isinstance(each, Held))
+        held = (each for each in self.signals if isinstance(each, Held))
         found = {each: instance.cell(each.element, each.pin) for each in (*held, *map(Held, spots))}
         self._cells = {each: cell for each, cell in found.items() if cell}
         self._compiled = list(filter(None, map(instance.compiled, spots)))
@@ -106,7 +106,7 @@ class LiveRung:
             for element in self._order:
                 for pin in element.outputs:
                     power[Port(element, pin)] = self._power(Port(element, pin), power, values)
-        return [self._state(signal, power, values, runs) for signal in self._signals]
+        return [self._state(signal, power, values, runs) for signal in self.signals]
 
     def _state(
         self, signal: Signal, power: dict[Port, Power], values: Values, runs: bool
