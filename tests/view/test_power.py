@@ -145,3 +145,13 @@ def test_a_typed_value_is_shown_in_the_room_that_a_rung_has(type, typed, text):
     cell = plc.program.cell("V")
     plc["V"] = typed_value(cell, typed)
     assert shown(cell, plc["V"], room=9) == text
+
+
+def test_a_programs_located_variable_is_not_taken_for_a_global_of_the_same_name():
+    before = "VAR_GLOBAL Lamp : BOOL; END_VAR"
+    source = program(
+        "Lamp AT %QX0.0 : BOOL := TRUE; Out : BOOL;", "|--| Lamp |--( Out )", before, ".lad"
+    )
+    screen = Screen(source, has_probes=False)
+    screen.plc.scan()
+    assert screen.coil_power() == {"Out": True}

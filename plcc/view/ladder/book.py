@@ -41,7 +41,7 @@ class Book:
         found.sort(
             key=lambda live: (not live.instance, live.instance.count("."), "." in live.diagram.name)
         )
-        self._instances = [Instance(live, variables) for live in found]
+        self._instances = [Instance(live, probed.program, variables) for live in found]
         self._sheets: dict[ProbedDiagram, Sheet] = {}
         for instance in self._instances:
             if instance.live.diagram not in self._sheets:

@@ -7,15 +7,14 @@ the variables after the scan, and is None wherever they cannot tell.
 from __future__ import annotations
 
 from collections.abc import Mapping
-from contextlib import suppress
 from typing import Any
 
+from plcc.binary.program import Program
 from plcc.binary.symbols import Cell
-from plcc.diagnostics import PlccError
 from plcc.frontend.drawing.drawable import drawn_id, drawn_name
 from plcc.frontend.ladder.diagram import Element, Pin, Shape
 from plcc.frontend.ladder.maze import RAIL, Port
-from plcc.il.types import BOOL, Area, Scalar, String, Struct
+from plcc.il.types import BOOL, Scalar, String, Struct, Type
 from plcc.runtime.power_flow import LiveDiagram
 from plcc.view.ladder.marks import Closed, Held, Named, Signal
 from plcc.view.ladder.sheet import Rung
@@ -31,8 +30,8 @@ _LITERALS = {"TRUE": True, "FALSE": False}
 class Instance:
     """Leads from the elements that are drawn to those that were compiled, and their variables."""
 
-    def __init__(self, live: LiveDiagram, variables: Variables) -> None:
-        self.live, self._variables = live, variables
+    def __init__(self, live: LiveDiagram, probed: Program, variables: Variables) -> None:
+        self.live, self._probed, self._variables = live, probed, variables
         elements = live.diagram.maze.right
         self._by_id = {drawn_id(element): element for element in elements}
         self._by_text = {e.text: e for e in elements if e.shape is Shape.VARIABLE}
@@ -49,31 +48,32 @@ class Instance:
         return next((p for p in pins if drawn_name(port.element, p) == port.pin.name), None)
 
     def cell(self, element: Element, pin: Pin | None = None) -> Cell | None:
-        """None unless it is one value that stays in one place."""
-        compiled = self.compiled(element)
-        if not (compiled and self.live.bits(compiled)):
+        """By its name, since probes move variables and the PLC may be running without them."""
+        if not (found := self._locate(element, pin)):
             return None
-        operand = self.live.diagram.operands[compiled]
-        name, type, root = operand.text, operand.type, operand.root
-        if pin and isinstance(type, Struct):
-            members = {member.name.upper(): member for member in type.stored_members}
-            if not (member := members.get(pin.name.upper())):
-                return None
-            name, type = f"{name}.{member.name}", member.type
-        if isinstance(type, Scalar | String) and operand.bit is None:
-            if root.area is Area.INSTANCE:
-                name = f"{self.live.instance}.{name}"
-            with suppress(PlccError):  # the compiler's own variables have no names
-                return self._variables.cell(
-                    root.address if name == root.name and root.address else name
-                )
-        return None
+        offset, type = found
+        named = self._probed.cell_at(offset)  # the compiler's own variables have no names
+        if named.name.startswith("byte ") or named.type != type:
+            return None
+        return self._variables.cell(named.name)
 
     def valued(self, element: Element) -> set[str]:
         """As `symbols.width` takes them."""
         pins = element.outputs if element.shape is Shape.BLOCK else [None]
-        cells = {pin.name.upper() if pin else "": self.cell(element, pin) for pin in pins}
-        return {name for name, cell in cells.items() if cell and cell.type is not BOOL}
+        found = {pin.name.upper() if pin else "": self._locate(element, pin) for pin in pins}
+        return {name for name, each in found.items() if each and each[1] is not BOOL}
+
+    def _locate(self, element: Element, pin: Pin | None) -> tuple[int, Type] | None:
+        """None unless it is one value, of whole bytes, that stays in one place."""
+        compiled = self.compiled(element)
+        if not compiled or len(bits := self.live.bits(compiled)) < 8:
+            return None
+        offset, type = bits.start // 8, self.live.diagram.operands[compiled].type
+        if pin and isinstance(type, Struct):
+            for member in type.stored_members:
+                if member.name.upper() == pin.name.upper():
+                    offset, type = offset + member.offset, member.type
+        return (offset, type) if isinstance(type, Scalar | String) else None
 
 
 class LiveRung:
