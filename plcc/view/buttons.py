@@ -15,9 +15,9 @@ MOST_SILENCE = 0.5  # s
 @dataclass
 class _Press:
     visitor: Visitor
-    seen_at: int  # the scan by which every task has seen it
     forced: bool | None  # what the input was forced to before
-    down: bool = True
+    down: bool = False
+    seen_at: int = 0  # the scan by which every task has seen it
 
 
 class Buttons:
@@ -28,15 +28,13 @@ class Buttons:
         self.pressed: dict[str, _Press] = {}
 
     def press(self, visitor: Visitor, name: str, forced: bool | None) -> None:
-        plc = self._plc
-        if earlier := self.pressed.get(name):
-            forced = earlier.forced
-        else:
+        plc, earlier = self._plc, self.pressed.get(name)
+        # Noted first, and as over: a board may take the press though its answer is lost.
+        press = self.pressed[name] = _Press(visitor, earlier.forced if earlier else forced)
+        if not earlier:
             plc.press(name, not plc[name])
         plc.scan(0)  # a board has gone on since it was last asked
-        self.pressed[name] = _Press(
-            visitor, plc.scans + scans_per_round(plc.program) + plc.live, forced
-        )
+        press.down, press.seen_at = True, plc.scans + scans_per_round(plc.program) + plc.live
 
     def let_go(self, name: str) -> None:
         """The release waits until the program has seen even the shortest click."""

@@ -57,11 +57,11 @@ def shown(cell: Cell, value: Any, room: int = 60) -> bool | str:
     elif isinstance(type, Elementary) and type.kind is Kind.BITS:
         text = f"16#{value:0{2 * type.size}X}" if value else "0"
     elif isinstance(value, float):
-        text = f"{value:.3f}" if not value or 0.001 <= abs(value) < 10_000 else f"{value:.3g}"
+        text = f"{value:.3f}" if not value or 0.01 <= abs(value) < 10_000 else f"{value:.7g}"
     else:
         text = str(value)
     if len(text) > room and isinstance(value, int | float) and type is not TIME:
-        text = f"{value:.2g}"
+        text = f"{value:.3g}"
     return text if len(text) <= room else text[: room - 1] + "…"
 
 

@@ -135,7 +135,7 @@ def test_each_instance_of_a_block_has_its_own_power_and_timer(has_probes):
         ("WORD", "16#ff", "16#00FF"),
         ("REAL", " 1,5 ", "1.500"),
         ("LREAL", "1e-7", "1e-07"),
-        ("LINT", "-123456789012", "-1.2e+11"),
+        ("LINT", "-123456789012", "-1.23e+11"),
         ("STRING", "a long sentence", "'a long …"),
         ("BOOL", "true", True),
     ],

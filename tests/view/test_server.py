@@ -12,6 +12,7 @@ import aiohttp
 import pytest
 
 import plcc
+from plcc.diagnostics import Code, Place, error
 from plcc.runtime.virtual_board import VirtualBoard
 from plcc.toolchain import open_project
 from plcc.view import buttons, serving
@@ -180,9 +181,9 @@ def test_the_scope_has_the_speed_and_a_small_following_error_of_a_jog(serve):
         frame = await frame_where(link, lambda f: any(s[1] > 0.5 for s in f["samples"]))
         return next(sample for sample in frame["samples"] if sample[1] > 0.5)
 
-    _, _, set, actual, set_speed, speed, error, carriage = talk(serve(plc, probed).url, script)
+    _, _, set, actual, set_speed, speed, behind, carriage = talk(serve(plc, probed).url, script)
     assert set_speed == pytest.approx(-50) and speed == pytest.approx(-50, abs=1)
-    assert set - actual == pytest.approx(error, abs=1e-4) and abs(error) < 0.05
+    assert set - actual == pytest.approx(behind, abs=1e-4) and abs(behind) < 0.05
     assert carriage == pytest.approx(150 + actual, abs=0.03)
 
 
@@ -208,6 +209,36 @@ def test_a_board_that_goes_dead_is_reported_and_found_again():
 
     with on_a_board(MOTOR) as (board, page):
         assert "answer" in talk(page.url, script)
+
+
+def test_a_press_whose_answer_is_lost_is_undone(monkeypatch):
+    plc, probed = simulated(MOTOR)
+
+    def press_unanswered(name, value):
+        plc.force(name, value)
+        raise error(Code.PORT, Place(), "the board does not answer", "check the cable")
+
+    async def script(link):
+        await link.send_json(PRESS)
+        return await frame_where(link, lambda frame: frame["replies"])
+
+    monkeypatch.setattr(plc, "press", press_unanswered)
+    with served(plc, probed) as page:
+        frame = talk(page.url, script)
+    assert not (frame["pressed"] or frame["forces"] or plc["Motor"])
+
+
+def test_a_board_without_axes_pauses_and_takes_single_scans():
+    async def script(link):
+        await link.send_json({"do": "control", "action": "pause"})
+        paused = await frame_where(link, lambda frame: frame.get("paused"))
+        await link.send_json({"do": "control", "action": "scan"})
+        await link.send_json({"do": "find", "name": "Motor"})
+        stepped = await frame_where(link, lambda frame: frame["replies"])
+        return stepped["scans"] - paused["scans"]
+
+    with on_a_board(MOTOR) as (_, page):
+        assert talk(page.url, script) == 1
 
 
 def test_a_port_that_is_taken_is_named():

@@ -20,7 +20,7 @@ function axisProblems(axis, state) {
     const remedy = `${advice && `${advice}. `}ErrorID ${id}. Remove the cause, then reset the axis.`;
     problems.push({ cause: `Axis ${axis.name} has stopped: ${cause}`, remedy });
   }
-  if (state?.impact) {
+  if (state?.error && state.impact) {
     const remedy = "A real machine may be damaged.";
     const speed = `${state.impact.toPrecision(3)} ${axis.unit}/s`;
     problems.push({ cause: `Axis ${axis.name} has hit a mechanical stop at ${speed}`, remedy });

@@ -84,7 +84,7 @@ export function ladderPanel(project, link) {
   $("rungs").addEventListener("click", ({ target: { dataset: { name } } }) => {
     if (name) link.send("find", { name });
   });
-  if (!project.probed) setText($("ladder-note"), "worked out from variables; dashed where they cannot tell");
+  if (!project.probed) setText($("ladder-note"), "from variables; dashed is unknown");
   new ResizeObserver(fit).observe($("ladder"));
   open();
 

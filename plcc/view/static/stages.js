@@ -4,17 +4,17 @@ import { $, html, setText, svg, ticks } from "./dom.js";
 import { SECONDS } from "./history.js";
 
 const ENDLESS_SPAN = 100; // an axis with no ends comes round after this much, or its modulo
-const TRAIL_TOP = 88;
+const TRAIL_TOP = 70;
 
 /** Where each switch lies, and whether the controller sees it in an axis's state. */
-export function switchesOf({ limits, cam }) {
+export function switchesOf({ limits, cam, modulo }) {
   const home = { kind: "home", span: cam, isOn: (state) => state.home };
   const limit = (layer, end) => ({
     kind: `limit${layer}`,
     span: [limits[`limit${layer}`][end], (layer === 1 ? limits.limit2 : limits.stops)[end]],
     isOn: (state) => state.limits[end] === layer,
   });
-  return [...(cam ? [home] : []), ...(limits ? [limit(1, 0), limit(1, 1), limit(2, 0), limit(2, 1)] : [])];
+  return [...(cam && (limits || modulo) ? [home] : []), ...(limits ? [limit(1, 0), limit(1, 1), limit(2, 0), limit(2, 1)] : [])];
 }
 
 function stage(axis, isStrip) {
@@ -27,16 +27,16 @@ function stage(axis, isStrip) {
     class: kind, y, height, rx: 2,
     x: `${share(Math.min(...ends))}%`, width: `${Math.abs(share(ends[1]) - share(ends[0]))}%`,
   });
-  const [middle, half] = isStrip ? [9, 3] : [36, 11];
+  const [middle, half] = isStrip ? [9, 3] : [24, 10];
   const picture = svg("svg", { class: "stage" }, bar("bed", [low, high], middle - half, 2 * half));
   if (limits?.soft_enabled) picture.append(bar("travel", limits.soft, middle - half, 2 * half));
-  const trail = svg("polyline", { class: "trail" });
+  const trail = svg("path", { class: "trail" });
   if (!isStrip) {
     picture.append(svg("line", { class: "screw", x2: "100%", y1: middle, y2: middle }));
     for (const tick of ticks(low, high, 9)) {
       const x = `${share(tick)}%`;
       picture.append(
-        svg("text", { x, y: TRAIL_TOP - 10 }, tick),
+        svg("text", { x, y: TRAIL_TOP - 6 }, tick),
         svg("line", { class: "tick", x1: x, x2: x, y1: TRAIL_TOP, y2: "100%" }));
     }
     const area = svg("svg", { y: TRAIL_TOP, viewBox: `0 0 100 ${SECONDS}`, preserveAspectRatio: "none" }, trail);
@@ -49,7 +49,7 @@ function stage(axis, isStrip) {
     picture.append(svg("svg", { x }, svg("rect", { class: "stop", x: -2, y: middle - 2 * half, width: 4, height: 4 * half })));
   }
   const switches = switchesOf(axis).map(({ kind, span, isOn }) => (
-    { node: picture.appendChild(bar(`switch ${kind}`, span, middle + half + 3, isStrip ? 4 : 8)), isOn }));
+    { node: picture.appendChild(bar(`switch ${kind}`, span, middle + half + 3, isStrip ? 4 : 8)), kind, isOn }));
   const carriage = picture.appendChild(svg("svg", { class: "carriage" },
     svg("rect", { x: -2 * half - 1, y: middle - 1.7 * half, width: 4 * half + 2, height: 2.7 * half, rx: 3 }),
     svg("path", { d: `M0 ${middle - 1.7 * half}V${middle + half + 3}` })));
@@ -72,8 +72,12 @@ export function stagesPanel(project, history, areStrips) {
     if (!now) return;
     carriage.setAttribute("x", `${placed(now.carriage)}%`);
     if (areStrips) return;
-    const points = samples.map((each) => `${placed(each.carriage).toFixed(2)},${(now.time - each.time).toFixed(2)}`);
-    trail.setAttribute("points", points.join(" "));
+    const places = samples.map((each) => placed(each.carriage));
+    const steps = places.map((x, index) => {
+      const joins = Math.abs(x - places[index - 1]) < 50; // not where the axis comes round
+      return `${joins ? "L" : "M"}${x.toFixed(2)} ${(now.time - samples[index].time).toFixed(2)}`;
+    });
+    trail.setAttribute("d", steps.join(""));
   }));
 
   return {
@@ -84,8 +88,9 @@ export function stagesPanel(project, history, areStrips) {
         if (!state) return;
         const isUnhomed = !state.homed && state.state !== "Homing";
         const notes = [frame.running ? state.state : "PLC stopped", isUnhomed && "not homed"];
-        if (state.home && !axis.cam) notes.push("on the home switch");
+        if (state.home && !switches.some(({ kind }) => kind === "home")) notes.push("on the home switch");
         setText(position, `${state.position.toFixed(areStrips ? 2 : 3).padStart(areStrips ? 7 : 8)} ${axis.unit}`);
+        if (state.impact) notes.push("has hit a stop");
         words.title = notes.filter(Boolean).join(", ");
         setText(words, areStrips && isUnhomed && state.state === "Standstill" ? "Not homed" : words.title);
         row.classList.toggle("failed", Boolean(state.error));
