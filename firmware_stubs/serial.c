@@ -100,7 +100,7 @@ static bool has_ended(uint32_t received) {
 
     uint32_t needed_us = SILENT_BITS * 1000000 / settings.baud;
     needed_us = needed_us > LEAST_SILENCE_US ? needed_us : LEAST_SILENCE_US;
-    if (is_ours() && line.crc && received < expected_length(received))
+    if (is_ours() && received < expected_length(received))
         needed_us += PATIENCE_US;
     bool ended = quiet_cycles > needed_us * clock_mhz();
     seen = ended ? 0 : received;
@@ -110,10 +110,11 @@ static bool has_ended(uint32_t received) {
 // Returns the length of the reply, or 0 if there is to be none.
 static uint32_t answer(uint32_t received) {
     uint8_t function = request[1];
-    if (line.crc || received < SHORTEST || received > MAX_FRAME || !is_ours() ||
+    uint32_t expected = expected_length(received);
+    // A frame that has lost a last byte of 0 still passes its CRC.
+    if (line.crc || received < expected || received > MAX_FRAME || !is_ours() ||
         function & EXCEPTION || (function == ONLINE_FUNCTION && request[0] == BROADCAST))
         return 0;
-    uint32_t expected = expected_length(received);
     int32_t length = !expected                     ? BAD_FUNCTION
                      : received != expected        ? BAD_VALUE
                      : function == ONLINE_FUNCTION ? online_answer(request + 1, reply + 1)

@@ -144,8 +144,9 @@ class Online:
             if frame[:2] not in (request[:2], bytes([self._unit, FUNCTION | EXCEPTION])):
                 break
             failed = frame[1] != FUNCTION
-            frame += self._port.read(2 if failed else frame[-1] + 2)
-            if frame != _with_crc(frame[:-2]):
+            length = 5 if failed else 5 + frame[-1]
+            frame += self._port.read(length - 3)
+            if len(frame) < length or frame != _with_crc(frame[:-2]):
                 break
             if failed:
                 raise self._refusal(frame[2])

@@ -1,5 +1,7 @@
 """What only a board does, judged by the simulated chip's pins and carriage."""
 
+import itertools
+
 import pytest
 
 import plcc
@@ -143,3 +145,16 @@ def test_an_image_with_one_wrong_bit_starts_the_bootloader_instead(bench, offset
     at = 1024 + offset if offset >= 0 else board.firmware.flash_bytes - 1
     board.put_in_flash(at, bytes([board.firmware.flash[at] ^ 4]))
     assert (board.chip.in_bootloader, board.chip.level("PB0")) == (True, 0)
+
+
+def test_a_reply_that_has_lost_its_last_byte_is_never_taken_for_whole(bench, monkeypatch):
+    board = bench("n : DINT := 16#01020304;", "n := n;")
+    plc, read, calls = board.connect(), board.port.read, itertools.count()
+
+    def cut_every_other_reply(size):
+        return read(size)[: size - (size == 7 and next(calls) % 2)]
+
+    monkeypatch.setattr(board.port, "read", cut_every_other_reply)
+    for value in range(300):  # some of these replies end in a 0, which a CRC does not miss
+        plc["n"] = value << 22
+        assert plc["n"] == value << 22
