@@ -144,7 +144,8 @@ def _usual_residual(shown: Floats) -> Floats:
     if len(shown) == 1:
         return np.tile(LONE_SPREAD * variance, (len(PHASES), 1))
     left = [_by_phase(_residual(one, np.delete(shown, n, 0))) for n, one in enumerate(shown)]
-    usual = np.mean(left, axis=0)
+    sizes = np.sum(left, axis=(1, 2))  # by their median, so that one odd take excuses nobody
+    usual = np.mean(left, axis=0) * np.median(sizes) / (sizes.mean() + 1e-30)
     # Halfway to the mean of all phases, or a twitch in a still phase would outweigh the move.
     return np.asarray((usual + usual.mean(0)) / 2).clip(LEAST_SPREAD * variance)
 

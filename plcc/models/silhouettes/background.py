@@ -18,7 +18,7 @@ MOST_PIXELS = 320 * 240  # larger frames are scaled down
 SAMPLES = 31  # frames that the background is made from
 LEAST_CONTRAST = 22  # grey levels
 NOISE_MARGIN = 5.0  # times the median difference
-LEAST_AREA = 0.0005  # of the frame
+LEAST_AREA, MOST_STILL = 0.0005, 0.25  # shares of the frame
 _SQUARE = np.ones((3, 3), np.uint8)
 
 
@@ -70,6 +70,9 @@ def _scene(samples: list[Frame]) -> tuple[Frame, Masks]:
     cv2.fillConvexPoly(swept, cv2.convexHull(np.argwhere(moving.any(0).T).astype(np.int32)), 1)
     _, surely_body = _uncovered(scene, samples, swept.astype(bool), odds=3)
     body = _still_body(scene, moving, surely_body)
+    if body.mean() > MOST_STILL:
+        cause = "the person stays in one place, and cannot be told from the scene"
+        raise bad_data(cause, "give a picture of the empty scene as the background")
     behind, uncovered = _uncovered(scene, samples, body, odds=1)
     scene[uncovered] = behind[uncovered]
     return scene, body & ~uncovered
@@ -82,7 +85,8 @@ def _travels(moving: Masks) -> bool:
     way = np.ptp(centre)
     midway = (abs(centre - centre.min() - way / 2) < way / 4) & (width < way)
     crosses = (area[midway] > np.percentile(area, 75) / 2).any()
-    return bool(crosses and way > 1.2 * np.percentile(np.maximum(width, height), 90))
+    size = np.percentile(np.minimum(2 * width, np.maximum(width, height)), 90)
+    return bool(crosses and way > 1.2 * size)
 
 
 def _uncovered(scene: Frame, samples: list[Frame], area: Masks, odds: int) -> tuple[Frame, Masks]:
@@ -115,9 +119,10 @@ def _still_body(scene: Frame, moving: Masks, surely_body: Masks) -> Masks:
     """What the median keeps of a person who stays in place: cut out by colour, around the limbs."""
     x, y, w, h = boxes(np.array([moving.any(0)]))[0]
     reach, marks = max(w, h, 8), np.full(scene.shape[:2], cv2.GC_BGD, np.uint8)
-    marks[max(y - reach, 0) : y + h + 3 * reach, max(x - reach // 2, 0) : x + w + reach // 2] = (
-        cv2.GC_PR_FGD
-    )
+    # The body may stand beside one arm, but at least half of the room on each side is scene.
+    left, right = (min(reach, room) // 2 for room in (x, scene.shape[1] - x - w))
+    marks[y - min(reach, 3 * y // 4) : y + h + 3 * reach, x - left : x + w + right] = cv2.GC_PR_FGD
+    marks[(moving.mean(0) > 0) & (moving.mean(0) < 0.2)] = cv2.GC_PR_BGD  # a limb passed in front
     marks[cv2.medianBlur(surely_body.view(np.uint8), 3) > 0] = cv2.GC_FGD
     marks[:, [0, 1, -2, -1]] = cv2.GC_BGD
     cv2.setRNGSeed(0)

@@ -52,3 +52,13 @@ def test_an_empty_scene_gives_empty_masks():
 def test_bad_frames_are_refused(frames, cause):
     with pytest.raises(PlccError, match=cause):
         silhouettes_of(frames)
+
+
+def test_a_person_who_stands_before_a_large_panel_is_refused_not_merged_with_it():
+    masks = perform("jack")[:, 20:, 45:135]
+    frames = film(perform("jack"))[:, 20:, 45:135]
+    panel = np.zeros_like(masks)
+    panel[:, 12:, 25:65] = True
+    frames[panel & ~masks] = (30, 200, 30)
+    with pytest.raises(PlccError, match="picture of the empty scene"):
+        silhouettes_of(frames)
