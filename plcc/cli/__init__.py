@@ -6,7 +6,7 @@ import sys
 
 import click
 
-from plcc.cli import build, convert, draw, new, run, timing, view, virtual_board
+from plcc.cli import build, convert, draw, new, recognize, run, timing, train, view, virtual_board
 from plcc.diagnostics import PlccError
 
 commands = click.Group(
@@ -20,6 +20,8 @@ commands = click.Group(
         draw.draw,
         convert.convert,
         new.new,
+        train.train,
+        recognize.recognize,
     ],
     help="Compile IEC 61131-3 programs for an STM32, and run them on a simulated one.\n\n"
     "A PROGRAM is one or more PLCopen .xml, .lad, .st or .il files, or one .plcb.",
