@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import sys
 
 import click
@@ -30,8 +31,11 @@ commands = click.Group(
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # imports make many objects, and none of them is garbage
     try:
         commands(prog_name="plcc")
     except PlccError as failure:
         print(failure, file=sys.stderr)
         sys.exit(1)
+    finally:
+        gc.freeze()  # or Python searches them all again as it exits
