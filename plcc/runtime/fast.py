@@ -26,14 +26,17 @@ class FastEngine:
         self.memory[cell.offset : cell.offset + len(data)] = data
 
     def scan(self, count: int) -> None:
-        at_once = 1 if self._forces else _SCANS_AT_ONCE
         while count > 0 and not self.stopped:
-            self._apply_forces()
-            self.stopped = self._run(min(count, at_once))
-            count -= at_once
+            if self._forces:
+                self._apply_forces()
+                self.stopped = self._run(1)
+                self._apply_forces()
+                count -= 1
+            else:
+                self.stopped = self._run(count if count < _SCANS_AT_ONCE else _SCANS_AT_ONCE)
+                count -= _SCANS_AT_ONCE
         if self.stopped:
             raise PlccError(self.stopped)
-        self._apply_forces()
 
     def force(self, cell: Cell, data: bytes) -> None:
         self._forces[cell] = data

@@ -17,7 +17,7 @@ from plcc.link.status import MAX_FORCED_BYTES, MAX_FORCES, TOO_MANY_FORCES
 from plcc.machine.axis.scale import POSITION
 from plcc.runtime.engine import Engine, Stats
 from plcc.runtime.stopping import STOPPED, notices
-from plcc.runtime.values import packed, reader
+from plcc.runtime.values import packed, packer, reader
 from plcc.toolchain import Project
 
 if TYPE_CHECKING:
@@ -49,6 +49,7 @@ class Plc:
         self.engine = running = self._start(engine) if isinstance(engine, str) else engine
         cells = self._cell  # no reference to self, so that a dropped handle is freed at once
         self._reader = cache(lambda name: reader(cells(name), running.memory))
+        self._packer = cache(lambda name: (cells(name), packer(cells(name))))
 
     def __enter__(self) -> Self:
         return self
@@ -99,8 +100,8 @@ class Plc:
 
     def __setitem__(self, name: str, value: object) -> None:
         """An input holds its value. Any other variable is written once."""
-        cell = self._cell(name)
-        self.write(cell, packed(cell, value))
+        cell, pack = self._packer(name)
+        self.write(cell, pack(value))
 
     def read(self, names: Iterable[str]) -> dict[str, Any]:
         return {name: self[name] for name in names}
@@ -112,13 +113,15 @@ class Plc:
 
     def write(self, cell: Cell, data: bytes, hold: bool = False) -> None:
         """With `hold`, it is written again before every scan."""
-        self._check(cell, data)
-        if cell.offset < self._inputs_end:
-            self._levels[cell.offset] = cell, data
+        _, _, offset, constant = cell
+        if constant or self._analog:
+            self._check(cell, data)
+        if offset < self._inputs_end:
+            self._levels[offset] = cell, data
             hold = self.program.writes_inputs
         if hold:
-            self._held[cell.offset] = cell, data
-        if cell.offset not in self._forced:
+            self._held[offset] = cell, data
+        if offset not in self._forced:
             self.engine.write(cell, data)
 
     def _pack_all(self, values: Mapping[str, object]) -> list[tuple[Cell, bytes]]:
@@ -203,7 +206,7 @@ class Plc:
     def scan(self, count: int = 1) -> None:
         if not (self._held or self._recorders):
             self.engine.scan(count)
-            self.scans += max(count, 0)
+            self.scans += count if count > 0 else 0
             return
         for _ in range(count):
             for cell, data in self._held.values():

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from datetime import date, datetime, time, timedelta
+from functools import partial
 from struct import Struct
 from typing import Any, SupportsFloat
 
 from plcc.binary.symbols import Cell
 from plcc.il.spelling import EPOCH, MICROSECOND, moment_of
-from plcc.il.types import DATE, DT, TIME, TOD, Enumeration, String, stored_as
+from plcc.il.types import BOOL, DATE, DT, TIME, TOD, Enumeration, String, stored_as
 
 _FROM_MICROSECONDS: dict[object, Callable[[int], object]] = {
     TIME: lambda value: value / 1000,
@@ -24,11 +25,21 @@ def reader(cell: Cell, memory: memoryview) -> Callable[[], Any]:
     type, offset = cell.type, cell.offset
     if isinstance(type, String):
         return lambda: cell.unpack(memory)
+    if type is BOOL:
+        return lambda: memory[offset] != 0
     unpack = Struct("<" + stored_as(type).format).unpack_from
     convert = type.name_of if isinstance(type, Enumeration) else _FROM_MICROSECONDS.get(type)
     if convert:
         return lambda: convert(unpack(memory, offset)[0])
     return lambda: unpack(memory, offset)[0]
+
+
+def packer(cell: Cell) -> Callable[[object], bytes]:
+    """Made once for each name. Most writes are of a switch, and these are packed beforehand."""
+    if cell.type is not BOOL:
+        return partial(packed, cell)
+    off, on = cell.pack(False), cell.pack(True)
+    return lambda value: on if value is True else off if value is False else cell.pack(value)
 
 
 def packed(cell: Cell, value: object) -> bytes:
