@@ -1,0 +1,72 @@
+"""Tracking: from the last box to the next, by the boosted classifier or by correlation filters."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from plcc.models.tracking.boosting import Booster
+from plcc.models.tracking.correlation import CorrelationFilter
+from plcc.models.tracking.haar import SIDE, Windows, grid
+from plcc.models.tracking.picture import Box, Picture, summit, vertex
+from plcc.models.tracking.recognition import Recognizer, describe
+from plcc.models.tracking.scale import ScaleFilter
+
+REACH = 2 * SIDE // 3
+ZOOM, ZOOM_RATE = 1.06, 0.3
+
+
+class Sighting(NamedTuple):
+    box: Box
+    strength: float  # about 1 on the first frame
+    accept: Callable[[float], Box]  # learns the view with that trust, and gives the box its size
+
+
+class BoostedFollower:
+    """The plain method: the window that the online classifier scores highest."""
+
+    lesson_every = 1
+
+    def __init__(self, booster: Booster, recognizer: Recognizer) -> None:
+        self._pool, self._classifier, self._recognizer = booster.pool, booster.online, recognizer
+
+    def locate(self, picture: Picture, near: Box) -> Sighting:
+        box = self._best(picture, near, REACH)[1]
+
+        def accept(_trust: float) -> Box:
+            scores = [self._best(picture, box.scaled(ZOOM**k), 2)[0] for k in (-1, 0, 1)]
+            return box.scaled(ZOOM ** (ZOOM_RATE * vertex(*scores)))
+
+        return Sighting(box, self._recognizer.likeness(describe(picture, box)), accept)
+
+    def _best(self, picture: Picture, near: Box, reach: int) -> tuple[float, Box]:
+        steps = np.arange(-reach, reach + 1)
+        windows = Windows(picture, self._pool, near, grid(steps, steps))
+        scores = self._classifier.score(windows.features(self._classifier.chosen))
+        (right, down), height = summit(scores.reshape(len(steps), -1))
+        return height, windows.box(0, (right, down))
+
+
+class FilterFollower:
+    """The default. The boosted classifiers only detect, so they need fewer lessons."""
+
+    lesson_every = 4
+
+    def __init__(self, picture: Picture, box: Box) -> None:
+        self._place, self._scale = CorrelationFilter(picture, box), ScaleFilter(picture, box)
+
+    def locate(self, picture: Picture, near: Box) -> Sighting:
+        match = self._place.locate(picture, near)
+        if match.box.shared(near) < RELOOK:  # the window fades towards its edge, so look again
+            match = self._place.locate(picture, match.box)
+
+        def accept(trust: float) -> Box:
+            self._place.learn(match, trust)
+            return match.box.scaled(self._scale.follow(picture, match.box, trust))
+
+        return Sighting(match.box, match.peak, accept)
+
+
+RELOOK = 0.75
