@@ -7,7 +7,19 @@ import sys
 
 import click
 
-from plcc.cli import build, convert, draw, new, recognize, run, timing, train, view, virtual_board
+from plcc.cli import (
+    build,
+    convert,
+    draw,
+    drive,
+    new,
+    recognize,
+    run,
+    timing,
+    train,
+    view,
+    virtual_board,
+)
 from plcc.diagnostics import PlccError
 
 commands = click.Group(
@@ -16,6 +28,7 @@ commands = click.Group(
         build.build,
         run.run,
         view.view,
+        drive.drive,
         virtual_board.virtual_board,
         timing.timing,
         draw.draw,

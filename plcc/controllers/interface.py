@@ -70,7 +70,8 @@ class Decision:
 class Controller(Protocol):
     """The constructor's parameters are the options of `plcc drive`. Slow work belongs there.
 
-    A `close()` method, if there is one, is called at the end.
+    It may also have a `close()`, called at the end, and a `patience`: the seconds that a step
+    may take before it counts as hung.
     """
 
     def step(self, rig: Rig) -> Decision:

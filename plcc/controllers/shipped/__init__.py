@@ -1,0 +1,1 @@
+"""The four controllers that come with plcc. They need the `models` extra."""
