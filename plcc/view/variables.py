@@ -5,19 +5,22 @@ from __future__ import annotations
 from typing import Any
 
 from plcc.binary.program import Program
-from plcc.binary.symbols import Cell
+from plcc.binary.symbols import Cell, Symbol
 from plcc.frontend.text.literals import parse_literal
 from plcc.il.spelling import spell_string
-from plcc.il.types import BOOL, TIME, Area, Elementary, Kind, String
+from plcc.il.types import BOOL, TIME, Area, Array, Elementary, Kind, Scalar, Section, String, Struct
 from plcc.runtime.inputs import parse_value
 from plcc.runtime.values import reader
+
+MOST_PARTS = 16
 
 
 class Variables:
     def __init__(self, program: Program) -> None:
         self._program = program
         self._listed: dict[tuple[int, object], Cell] = {}
-        for cell in sorted(program.variables, key=lambda cell: "." in cell.name):
+        parts = [program.cell(name) for symbol in program.symbols for name in _parts(symbol)]
+        for cell in sorted([*program.variables, *parts], key=lambda cell: cell.name.count(".")):
             self._listed.setdefault((cell.offset, cell.type), cell)
         self._addresses = {cell.offset: address for address, cell in program.located.items()}
 
@@ -38,6 +41,16 @@ class Variables:
             "address": self._addresses.get(cell.offset, ""),
             "side": "input" if is_input else "output" * is_io,
         }
+
+
+def _parts(symbol: Symbol) -> list[str]:
+    """Those of a small, flat array or structure. Others, and a block's, are found by name."""
+    name, type = symbol.name, symbol.type
+    if isinstance(type, Array) and isinstance(type.element, Scalar) and type.count <= MOST_PARTS:
+        return [f"{name}[{type.low + index}]" for index in range(type.count)]
+    members = type.stored_members if isinstance(type, Struct) else []
+    is_flat = all(isinstance(m.type, Scalar) and m.section is Section.VAR for m in members)
+    return [f"{name}.{m.name}" for m in members] if is_flat and len(members) <= MOST_PARTS else []
 
 
 def scans_per_round(program: Program) -> int:

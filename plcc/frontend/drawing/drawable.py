@@ -147,7 +147,7 @@ def _bridge(
 
 
 def cannot_draw(element: Element, reason: str, remedy: str) -> PlccError:
-    cause = f"the {element} cannot be converted: {reason}"
+    cause = f"the {element} cannot be laid out: {reason}"
     return error(Code.UNSUPPORTED, Place(line=element.line), cause, remedy)
 
 
