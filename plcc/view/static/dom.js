@@ -64,7 +64,8 @@ export function painter(holder, draw) {
     draw(pen, size.width, size.height);
   };
   new ResizeObserver(([entry]) => {
-    size = entry.contentRect;
+    size = { width: Math.floor(entry.contentRect.width), height: Math.floor(entry.contentRect.height) };
+    Object.assign(canvas.style, { width: `${size.width}px`, height: `${size.height}px` });
     canvas.width = size.width * devicePixelRatio;
     canvas.height = size.height * devicePixelRatio;
     paint();
