@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 TYPED_LINES = """\
 set PIN 0|1          open or close a switch; PIN is like PA0 or %IX0.0
 analog PIN 0..4095   set what the ADC reads
-show [PIN...]        what the chip drives, and where the axes truly are
+show [PIN...]        levels of pins, and where the axes truly are
 power off|on|cycle   a cut tears a flash write that is under way
 reset                press the reset button
 boot0 0|1|auto       for the next reset; auto is 1 only while the flash is blank
@@ -135,8 +135,10 @@ def obey(board: VirtualBoard, words: list[str]) -> str:
 
 def _show(board: VirtualBoard, pins: list[str]) -> str:
     """All on one line."""
-    outputs = [address for address in board.machine.wiring.addresses if address.startswith("%Q")]
-    parts = [f"{name}={board.level(name):.3g}" for name in pins or sorted(outputs)]
+    parts = [
+        f"{name}={board.analog(name) if name.startswith('%IW') else round(board.level(name), 3):g}"
+        for name in pins or sorted(board.machine.wiring.addresses)
+    ]
     if not pins:
         parts += [f"{name}={axis.position:.3f}" for name, axis in board.axes.items()]
         parts.append(f"time={board.time:.3f}")

@@ -218,8 +218,8 @@ def fail(core: Core, error: Stop, address: int) -> None:
 
 @inline
 def pend(core: Core, number: int) -> None:
-    """Under SEVONPEND this is an event, which ends a sleep even if the exception is masked."""
-    if core.sleep_control and not core.pending[number]:
+    """Under SEVONPEND, pending an inactive exception ends a sleep even if it is masked."""
+    if core.sleep_control and not (core.pending[number] or core.active[number]):
         core.sleeping, core.event = False, not core.sleeping
     core.pending[number] = True
 

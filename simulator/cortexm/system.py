@@ -176,6 +176,8 @@ def _write(core: Core, address: int, value: int) -> bool:
         core.configuration = value
     elif address == SHCSR and not value & ~_FAULT_ENABLES:
         core.fault_enables = value
+        for number, _ in _ACTIVE_BITS:
+            core.active[number] = False
     elif address == HFSR:
         core.hard_fault_status &= ~value
     elif address == SCR and not value & ~_EVENT_ON_PEND:

@@ -19,10 +19,11 @@ from simulator.stm32.fitting import Model, fit_peripherals
 from simulator.stm32.loop import run
 from simulator.stm32.problems import ChipError, WatchdogError, describe
 from simulator.stm32.pulses import read_patterns
-from simulator.stm32.state import CHIP, NO_PIN, NOT_MODELLED, Chip, Field, bits, get, put
+from simulator.stm32.state import CHIP, HELD_HIGH, NO_PIN, NOT_MODELLED, Chip, Field, bits, get, put
 
 PARITIES = {"N": wire.NO_PARITY, "E": wire.EVEN, "O": wire.ODD}
 SLICE_SECONDS = 0.1  # then Python has a turn, before a wire's ring runs empty or full
+MOST_FAULTS = 20  # between resets; a handler that keeps returning to its fault gets nowhere
 
 
 class Stm32:
@@ -101,6 +102,13 @@ class Stm32:
         """A closed switch holds the pin high. An open one leaves it to the chip's pull."""
         self._held[gpio.pin_number(pin)] = closed
 
+    def is_held_high(self, pin: str) -> bool:
+        """By a switch, or by an axis."""
+        return int(self._held[gpio.pin_number(pin)]) == HELD_HIGH
+
+    def analog(self, pin: str) -> int:
+        return int(self._chip.adc.levels[gpio.pin_number(pin)])
+
     def set_analog(self, pin: str, counts: int) -> None:
         if pin not in adc.CHANNEL_NAMES or not 0 <= counts <= adc.FULL_SCALE:
             raise ValueError(f"the ADC cannot read {counts} on {pin}")
@@ -166,10 +174,12 @@ class Stm32:
         """After an error from `run`. False if the core now stands still until a reset."""
         if isinstance(error, WatchdogError):
             self.reset_by_watchdog()
-        elif isinstance(error, ChipError) or not self.cpu.take_fault():
+        elif isinstance(error, ChipError) or not self._faults_left or not self.cpu.take_fault():
             self._chip.problem = 0
             self.cpu.park()
             return False
+        else:
+            self._faults_left -= 1
         return True
 
     def reset(self, cause: Field = rcc.PINRSTF) -> None:
@@ -212,7 +222,7 @@ class Stm32:
             rcc.set_clock(self._chip, self.cpu.core, rcc.INTERNAL_HZ)
             self.cpu.core.asserted[NMI] = True
             self.cpu.enter_handler(NMI)
-        elif get(control, rcc.SWS) != rcc.INTERNAL:
+        elif get(control, rcc.HSERDY) and get(control, rcc.SWS) != rcc.INTERNAL:
             raise ChipError("the crystal stopped while the clock security system was off")
 
     def raise_problem(self, stop: int = Stop.NONE) -> None:
@@ -234,6 +244,7 @@ class Stm32:
         rcc.set_clock(self._chip, self.cpu.core, rcc.INTERNAL_HZ)
         self.state["units"] = self._units_at_reset
         self.cells.load_options()
+        self._faults_left: int = MOST_FAULTS
         chip = self._chip
         chip.problem = self.cpu.core.wait_states = 0
         chip.watchdog_cycle = NEVER
@@ -257,7 +268,7 @@ class Stm32:
             self.cpu.reset()
 
     def _enter_bootloader(self) -> None:
-        """The pins stay as they are, and the bootloader feeds a watchdog that is running."""
+        """The pins stay as they are. The real one feeds a running watchdog, which here stops."""
         self._release_line()
         self.cpu.park()
         self.cpu.write(SRAM, self._random.bytes(OWN_RAM))

@@ -33,6 +33,7 @@ WORDS = {
     Problem.FLASH_BUSY: "{register} cannot be written while the flash is busy",
     Problem.ADC_TOO_FAST: "{register} gives the ADC a clock of {value:,} Hz, which is too fast",
     Problem.ADC_NOT_READY: "{register} starts the ADC before it is stable, idle and calibrated",
+    Problem.DMA_STALLED: "{register} misses a step's DMA transfer, which waits for the busy flash",
 }
 
 

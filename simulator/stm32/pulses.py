@@ -5,10 +5,11 @@ from __future__ import annotations
 from typing import Any
 
 from simulator.cortexm import Core
+from simulator.cortexm.state import MAX_FLASH
 from simulator.jit import inline, inner, jit
 from simulator.plant import take_pulses
 from simulator.stm32 import dma, gpio, timers
-from simulator.stm32.state import Cable, Chip, Unit, get, put, refuse_mode
+from simulator.stm32.state import Cable, Chip, Problem, Unit, get, put, refuse_mode, report
 from simulator.stm32.timers import ARR, CCR1, CEN, CR1, DBA, DBL, DCR, DMAR, OPM, UDE
 
 CHANNELS = 4
@@ -67,4 +68,7 @@ def _run_train(chip: Chip, core: Core, timer: Unit, channel: int, cable: Cable, 
             put(timer, CEN, 0)
         if get(timer, UDE) and dma.is_ready(chip, timer):
             start = dma.locate(chip, core, timer, CR1, 1, False)
+            stalled = chip.flash.start_cycle <= timer.period_start < core.flash_ready - period
+            if stalled and start < MAX_FLASH:
+                report(chip, Problem.DMA_STALLED, timer.address + 4 * CR1, 0)
             timer.registers[CR1] = core.memory[start + dma.advance(chip, timer)]

@@ -52,6 +52,7 @@ class Problem(IntEnum):
     FLASH_BUSY = 9
     ADC_TOO_FAST = 10
     ADC_NOT_READY = 11
+    DMA_STALLED = 12
 
 
 class Unit:

@@ -128,6 +128,8 @@ def _duty(chip: Chip, timer: Unit, channel: int) -> float:
     mode, period = _mode(timer, OC1M, channel), timer.registers[ARR] + 1
     if timer.makes_steps and not get(timer, CEN) and timer.registers[CCR1 + channel]:
         return 0.0
+    if mode == HIGH_BELOW_COMPARE and not (get(timer, CEN) or timer.registers[CCR1 + channel]):
+        return float(get(timer, CC1P, 4 * channel))  # at rest until it is started
     if mode < HIGH_BELOW_COMPARE:
         refuse_mode(chip, timer, CCMR1 + channel // 2)
     elif not (is_clocked(chip, timer) and get(timer, CEN)) or get(timer, DIR) or get(timer, SMS):

@@ -21,11 +21,11 @@ def chip_with(image, **options):
 class Bench:
     """A Blue Pill with the reference axis, whose core makes the accesses that a test asks for."""
 
-    def __init__(self, *steps):
+    def __init__(self, *steps, pins=AXIS_PINS):
         image = struct.pack("<II", SRAM + 64, FLASH + 11)
         image += b"".join(struct.pack("<HH", routine, SPIN) for routine in ROUTINES)
         plant = build_plant([reference()])
-        self.chip = Stm32(BLUE_PILL, image, plant, [AXIS_PINS])
+        self.chip = Stm32(BLUE_PILL, image, plant, [pins])
         self.axis, self.terminals = Axis(plant, 0), plant[0]
         for address, value in steps:
             self.access(STR, address, value)

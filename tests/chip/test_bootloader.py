@@ -34,6 +34,10 @@ class Host:
         return self.port.read(count)
 
     def wake(self):
+        """Once any reset is over, and what it cut short has arrived."""
+        self.port.reset_output_buffer()
+        self.board.run(0.001)
+        self.port.reset_input_buffer()
         assert self.say(b"\x7f") == ACK
         return self
 
@@ -136,11 +140,9 @@ def test_a_host_without_parity_cannot_write():
 def test_write_protection_silently_keeps_its_sectors_until_it_is_removed(host):
     host.write(FLASH + 4096, b"kept")
     assert host.command(PROTECT_WRITES, checked([0, 1])) == ACK
-    host.board.run(0.001)
     assert host.wake().erase(4) == host.write(FLASH + 4092, b"new new new ") == ACK
     assert host.read(FLASH + 4092, 12) == b"new kept" + b"\xff" * 4
     assert host.command(UNPROTECT_WRITES) + host.port.read(1) == ACK + ACK
-    host.board.run(0.001)
     assert host.wake().erase(4) + host.read(FLASH + 4096, 1) == ACK + b"\xff"
 
 
@@ -151,7 +153,6 @@ def test_read_protection_refuses_access_and_its_removal_erases_everything(host):
     host.wake()
     assert {host.command(code) for code in (READ, GO, WRITE, ERASE)} == {NACK}
     assert host.command(UNPROTECT_READS) + host.port.read(1) == ACK + ACK
-    host.board.run(0.001)
     assert host.wake().read(FLASH + 9000, 4) == b"\xff" * 4
 
 
@@ -168,7 +169,6 @@ def test_go_starts_a_program_that_can_jump_back(host):
     for at in range(0, len(code), 256):
         host.write(FLASH + at, code[at : at + 256].ljust(256, b"\xff"))
     assert host.command(GO, checked(FLASH.to_bytes(4))) == ACK
-    host.board.run(0.001)
     assert host.wake().read(SRAM + 0x400, 4) == b"\7\0\0\0"
 
 
@@ -201,3 +201,23 @@ def test_stm32flash_reads_the_flash_only_while_that_is_not_protected(tmp_path):
             board.run(0.01)
             assert bool(stm32flash(board, *read).returncode) == refused
     assert (tmp_path / "read.bin").read_bytes() == b"\xff" * 256
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_after_random_commands_and_random_code_the_chip_can_still_be_flashed(seed):
+    host, rng = Host().wake(), random.Random(seed)
+    host.port.timeout = 0.04
+    for _ in range(150):
+        address = (
+            rng.choice([FLASH, FLASH + 65400, SRAM + 0x200, 0x1FFF_F800]) + rng.randrange(3) * 4
+        )
+        data = struct.pack("<II", SRAM + 0x800, address + 9) + rng.randbytes(rng.randrange(240))
+        parts = checked(address.to_bytes(4)), checked([len(data) - 1, *data])
+        code = rng.choice([READ, GO, WRITE, WRITE, WRITE, ERASE, rng.randrange(256)])
+        if host.command(code, *parts[code == ERASE :]) != ACK:
+            host.board.power_cycle(rng.randrange(100))
+            host.wake()
+    host.port.timeout = 1
+    host.board.power_cycle()
+    assert host.wake().command(UNPROTECT_READS) + host.port.read(1) == ACK + ACK
+    assert host.wake().write(FLASH, DATA) + host.read(FLASH, 256) == ACK + DATA

@@ -119,6 +119,26 @@ def test_code_that_has_run_is_replaced_by_what_the_core_writes_over_it():
     assert logged_so_far(chip.cpu) == [1, 2]
 
 
+def write_during_steps(script):
+    """TIM2 sends 100 steps on PA0, 10 us apart. DMA feeds it from `script`."""
+    timer, dma = 0x4000_0000, 0x4002_001C
+    clocks = (0x4002_1014, 0x15), (0x4002_1018, 4), (0x4002_101C, 1)
+    pulses = (timer + 0x2C, 79), (timer + 0x34, 40), (timer + 0x18, 0x70), (timer + 0x20, 1)
+    feed = (dma + 4, 100), (dma + 8, timer), (dma + 12, script), (dma, 0x291), (timer + 12, 0x100)
+    bench = Bench(
+        *clocks, *pulses, *feed, (0x4001_0800, 0x4444_444A), *UNLOCK, pins={"step": "PA0"}
+    )
+    bench.chip.cpu.write(script, b"\1" * 100)
+    bench.write(timer, 1)
+    return program(bench, 5)
+
+
+def test_a_write_is_an_error_if_it_holds_up_the_dma_that_counts_steps():
+    assert write_during_steps(IN_RAM) == (EOP, 5)
+    with pytest.raises(ChipError, match=r"TIM2_CR1 .* waits for the busy flash"):
+        write_during_steps(FLASH + 1024)
+
+
 def after_a_cut(seed, seconds, start):
     bench = Bench(*UNLOCK, (AR, PAGE))
     bench.chip.cpu.write(PAGE + 2, b"\x0f" * 1024)

@@ -61,6 +61,10 @@ def test_a_pin_on_a_timer_that_makes_no_pwm_is_an_error(step, register):
         Bench(*without(DRIVE, step)).move()
 
 
+def test_a_timer_that_is_yet_to_start_keeps_its_pin_low_if_its_compare_value_is_0():
+    assert Bench(*without(DRIVE, "counter enable"), (TIM1 + CCR1, 0)).move() == 0
+
+
 @pytest.mark.parametrize(
     ("change", "level"),
     [

@@ -177,3 +177,12 @@ def test_a_masked_interrupt_ends_wfe_only_under_sevonpend(control, log):
     chip.serial_send(b"x")
     chip.run(2 * BYTE)
     assert logged_so_far(chip.cpu) == log
+
+
+@pytest.mark.parametrize(("release", "log"), [("nop", []), ("put SHCSR, 0", [1])])
+def test_an_exception_that_is_still_active_does_not_end_wfe(release, log):
+    sleep = f"{release}; sev; wfe; wfe; log #1; b ."
+    chip = on_interrupt(
+        "put 0xE000ED10, 0x10; put RVR, 999; put CSR, 7", ECHO, systick=f"cpsid i; {sleep}"
+    )
+    assert logged_so_far(chip.cpu) == log

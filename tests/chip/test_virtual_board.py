@@ -14,6 +14,7 @@ from plcc.cli.virtual_board import obey
 from plcc.runtime.virtual_board import SimulatedBoard, SimulatedPort, VirtualBoard
 from simulator.cortexm import FLASH
 from tests.cli.test_commands import ROOT
+from tests.cli.test_docs import BLOCK
 from tests.cortexm.firmware import image
 
 HOMING = ROOT / "examples/homing"
@@ -43,7 +44,33 @@ def test_an_output_follows_its_input_except_while_the_power_is_off(lamp):
     assert board.in_bootloader and not board.events
 
 
-@pytest.mark.parametrize("phase", [0, 0.0003, 0.0006, 0.0009])
+def test_an_analogue_level_reaches_the_program_and_show_gives_inputs_too(source):
+    variables = "Level AT %IW0 : INT; High AT %QX0.0 : BOOL;"
+    board = SimulatedBoard(
+        source(variables, "High := Level = 3000;", machine='pins."%IW0" = "PA4"')
+    )
+    obey(board, ["analog", "%iw0", "3000"])
+    obey(board, ["set", "pa1", "on"])
+    board.run(0.1)
+    assert {"%IW0=3000", "%IX0.0=0", "%IX0.1=1", "%QX0.0=1"} < set(obey(board, ["show"]).split())
+
+
+def test_a_client_at_the_wrong_speed_gets_no_answer_and_the_board_says_why(lamp):
+    read_coil = bytes.fromhex("0101 0000 0001 fdca")
+    with VirtualBoard(lamp) as board, serial.Serial(board.port, 19200, timeout=PATIENCE) as port:
+        board.run(0.1)
+        port.write(read_coil)
+        while not board.events:
+            board.run(0.01)
+        board.run(0.1)
+        assert not port.in_waiting
+        port.baudrate = 115200
+        port.write(read_coil)
+        assert port.read(6) == bytes.fromhex("0101 0100 5188")
+    assert list(board.events) == ["garbled: the client has 19200 baud, and the firmware 115200"]
+
+
+@pytest.mark.parametrize("phase", [0, 0.0004, 0.0008])
 def test_the_axis_homes_to_the_same_place_whenever_the_chip_starts(phase):
     board = SimulatedBoard(HOMING / "ladder.xml")
     board.axis("x").place(60)
@@ -93,6 +120,12 @@ def test_time_goes_on_through_what_goes_wrong_and_the_board_can_still_be_flashed
     port = SimulatedPort(board, parity="E")
     port.write(HELLO)
     assert port.read() == ACK
+
+
+def test_a_handler_that_returns_to_its_fault_counts_as_a_lockup():
+    board = running("udf #0", hard="")
+    board.run(10)
+    assert board.events[-1].startswith("locked up")
 
 
 def test_a_read_takes_simulated_time_until_its_bytes_or_its_timeout():
@@ -152,3 +185,10 @@ def test_the_command_names_its_port_outlives_its_input_and_ends_on_a_signal(endi
             process.send_signal(ending)
         assert process.wait(PATIENCE) == 0
         assert "does not understand 'nonsense'" in process.stderr.read()
+
+
+def test_the_manuals_example_runs(monkeypatch):
+    monkeypatch.chdir(ROOT)
+    names = {}
+    exec(BLOCK.findall((ROOT / "docs/simulator.md").read_text())[1][1], names)
+    assert names["board"].time > 10

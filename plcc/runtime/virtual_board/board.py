@@ -3,15 +3,12 @@
 from __future__ import annotations
 
 import bisect
-import io
 import math
 import os
 import threading
 from collections import deque
 from collections.abc import Callable
 from pathlib import Path
-
-from intelhex import IntelHex
 
 from plcc.backend.firmware import link
 from plcc.cache import first_use
@@ -56,8 +53,7 @@ class SimulatedBoard:
                 sources = [Path(source) for source in (program, *more_sources)]
                 program = open_project(sources, board, file, dialect)
             self.machine = program.machine
-            hex_file = io.StringIO(link(program.configured, program.machine).hex.decode())
-            image = IntelHex(hex_file).tobinstr()
+            image = link(program.configured, program.machine).flash
         plant = build_plant(list(self.machine.axes.values()))
         cables = [self.machine.axis_wiring(name).pins for name in self.machine.axes]
         self.axes = {name: Axis(plant, n) for n, name in enumerate(self.machine.axes)}
@@ -68,7 +64,7 @@ class SimulatedBoard:
             self.chip = Stm32(model_of(self.machine.board), image, plant, cables, boot0=None)
             self.chip.set_serial(self.machine.serial.baud)
             self.chip.start_plant()
-            self.chip.run(0)
+            self.chip.run(0)  # these compile
             self.chip.level("PA0")
 
     @property
@@ -117,9 +113,13 @@ class SimulatedBoard:
             self.chip.set_analog(pin, int(counts))
 
     def level(self, name: str) -> float:
-        """What the chip drives a pin to: 0, 1, or a PWM duty."""
+        """1 where the chip drives the pin high or a switch holds it so, a PWM's duty, or 0."""
+        pin = any_pin(self.machine, name)
         with self._lock:
-            return self.chip.level(any_pin(self.machine, name))
+            return self.chip.level(pin) or float(self.chip.is_held_high(pin))
+
+    def analog(self, name: str) -> int:
+        return self.chip.analog(analog_pin(self.machine, name))
 
     def power_off(self, seed: int = 0) -> None:
         """`seed` decides how a flash write or erase under way is torn, and what RAM then holds."""
