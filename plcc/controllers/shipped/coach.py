@@ -19,14 +19,15 @@ UNKNOWN = "unknown"
 
 
 class Coach(ABC, Generic[Item]):
-    """A recording waits while the rig traces. Of a live source, the latest move is next."""
+    """A file waits while the rig traces. A live source goes on, and its latest move is next."""
 
     patience = 20.0  # naming and scoring a long take is one step
 
     def __init__(self, feed: Recording[Item]) -> None:
         self.feed = feed
         self.display = Display(f"watching {feed.name}", feed.name)
-        self._waiting = deque[Assessment | None](maxlen=1 if feed.live else None)
+        self._unshown = deque[Assessment | None]()
+        self._next: str | None = None
         self._stroke: Stroke | None = None
         self._time, self._seen = 0.0, 0
 
@@ -42,11 +43,14 @@ class Coach(ABC, Generic[Item]):
         seconds, self._time = rig.time - self._time, rig.time
         if self._stroke and self._stroke.finished:
             self._stroke = None
-        if not self.feed.ended and (self.feed.live or not (self._stroke or self._waiting)):
-            self._waiting.extend(self.watch(self.feed.advance(seconds)))
-        if self._waiting and not self._stroke:
-            self._act_out(self._waiting.popleft(), rig)
-        done = self.feed.ended and not (self._stroke or self._waiting)
+        if self.feed.live or not self._stroke:
+            if not (self._unshown or self.feed.ended):
+                self._unshown.extend(self.watch(self.feed.advance(seconds)))
+            if self._unshown:
+                self._show(self._unshown.popleft())
+        if self._next is not None and not self._stroke:
+            self._stroke, self._next = Stroke(self.path_of(self._next), self.feed.rate, rig), None
+        done = self.feed.ended and not (self._stroke or self._unshown)
         if done and not self._seen:
             self.display = replace(self.display, status=f"no move was found in {self.feed.name}")
         return Decision(self._stroke.target(rig) if self._stroke else None, self.display, done)
@@ -54,14 +58,14 @@ class Coach(ABC, Generic[Item]):
     def close(self) -> None:
         self.feed.close()
 
-    def _act_out(self, found: Assessment | None, rig: Rig) -> None:
+    def _show(self, found: Assessment | None) -> None:
         self._seen += 1
         status = f"move {self._seen} is {found or UNKNOWN}"
         self.display = replace(self.display, status=status, move=UNKNOWN, score=None, advice="")
         if found:
             advice = f"the {found.phase} differs most ({found.worst.part})"
             self.display = replace(self.display, move=found.label, score=found.score, advice=advice)
-            self._stroke = Stroke(self.path_of(found.label), self.feed.rate, rig)
+            self._next = found.label
 
 
 def check_paired(model: object, source: object, options: str) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import threading
+import time
 from collections import deque
 from collections.abc import Iterable
 from itertools import islice
@@ -32,16 +33,23 @@ class Recording(Generic[Item]):
         return items
 
     def close(self) -> None:
+        """A camera or a file is let go of when nothing refers to it."""
         self._items = iter(())
 
 
 class Live(Recording[Item]):
-    """A thread reads the source, so that a step never waits for it."""
+    """A thread reads the source, so that a step never waits for it.
+
+    If the controller falls behind, a `lossless` source is held up. Any other loses its oldest.
+    """
 
     live = True
 
-    def __init__(self, items: Iterable[Item], rate: float, name: str) -> None:
+    def __init__(
+        self, items: Iterable[Item], rate: float, name: str, lossless: bool = False
+    ) -> None:
         super().__init__(items, rate, name)
+        self._lossless = lossless
         self._arrived = deque[Item](maxlen=max(round(LIVE_BACKLOG * rate), 1))
         self._failure: Exception | None = None
         self._closed = False
@@ -57,10 +65,13 @@ class Live(Recording[Item]):
     def close(self) -> None:
         self._closed = True
         self._reader.join(LONGEST_STEP)
+        super().close()
 
     def _read(self) -> None:
         try:
             for item in self._items:
+                while self._lossless and len(self._arrived) == self._arrived.maxlen:
+                    time.sleep(0.01)
                 self._arrived.append(item)
                 if self._closed:
                     break

@@ -78,7 +78,7 @@ def _feed(path: Path | None, columns: list[str], model: MoveRecognizer) -> Recor
         return Recording(wrist.lesson(), wrist.RATE, SYNTHETIC)
     names, interval = getattr(model, "columns_", None), getattr(model, "interval_", None)
     if str(path) == "-":
-        return Live(_typed(model.n_channels_), _rate(interval), STANDARD_INPUT)
+        return Live(_typed(model.n_channels_), _rate(interval), STANDARD_INPUT, lossless=True)
     sensor = Sensor(columns or names, model.n_channels_, interval, by_name=bool(columns))
     recording = sensor.recording(path)
     with blaming(path):

@@ -47,6 +47,7 @@ class Tracker:
         frames = chain([first], frames)
         self._feed = feed_of(source, frames) if source else Recording(frames, ball.RATE, SYNTHETIC)
         self._time = 0.0
+        self._mark: Box | None = box
 
     def step(self, rig: Rig) -> Decision:
         frames = self._feed.advance(rig.time - self._time)
@@ -54,6 +55,9 @@ class Tracker:
         if not frames:
             return Decision(done=self._feed.ended)
         for frame in frames[-1:] if self._feed.live else frames:
+            if self._mark:  # again, as a camera has settled and moved on while the rig homed
+                self._tracker.init(frame, self._mark)
+                self._mark = None
             found, box = self._tracker.update(frame)
         name = self._feed.name
         if not found:
