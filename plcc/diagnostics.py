@@ -67,6 +67,7 @@ class Code(Enum):
     DATA = auto()
     MODEL = auto()
     EXTRA = auto()
+    CLUSTER = auto()
     # Driving a rig
     CONTROLLER = auto()
     RIG = auto()

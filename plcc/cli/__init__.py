@@ -9,6 +9,7 @@ import click
 
 from plcc.cli import (
     build,
+    cluster,
     convert,
     draw,
     drive,
@@ -36,6 +37,7 @@ commands = click.Group(
         new.new,
         train.train,
         recognize.recognize,
+        cluster.cluster,
     ],
     help="Compile IEC 61131-3 programs for an STM32, and run them on a simulated one.\n\n"
     "A PROGRAM is one or more PLCopen .xml, .lad, .st or .il files, or one .plcb.",

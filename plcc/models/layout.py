@@ -18,7 +18,7 @@ _MEANT_AS_NUMBER = re.compile(
     r"([-)%]|\s[^\d\s]{1,4}\d?)?",
     re.IGNORECASE,
 )
-_GAP = re.compile(r"|[-+]?(nan|inf|infinity)|#?n/?a|null|none|[-?]|#.*[!?]", re.IGNORECASE)
+_GAP = re.compile(r"|[-+]?(nan|inf|infinity)|#?n/?a|null|none|#.*[!?]", re.IGNORECASE)
 _DECIMAL_MARK = re.compile(r"\D?\d*([.,])\d+([eE][-+]?\d+)?")
 
 
@@ -101,7 +101,7 @@ def _numeric_columns(rows: Sequence[list[str]]) -> list[int]:
     for row in rows:
         if any(numbers := [_is_number(cell) for cell in row]):
             for column, (cell, number) in enumerate(zip(row, numbers, strict=True)):
-                votes[column] += 1 if number else 0 if _GAP.fullmatch(cell) else -1
+                votes[column] += 1 if number else 0 if _GAP.fullmatch(cell.strip("-?")) else -1
     # A column of nothing but NaN is broken, not text.
     broken = {n for row in rows for n, cell in enumerate(row) if cell.lower() == "nan"}
     return sorted(n for n, vote in votes.items() if vote > 0 or (vote == 0 and n in broken))

@@ -14,7 +14,7 @@ from typing import BinaryIO
 
 import numpy as np
 
-from plcc.cells import NUMBER, plain_spelling
+from plcc.cells import DELIMITERS, NUMBER, plain_spelling
 from plcc.diagnostics import Code, Place, error, suggest
 from plcc.models.checks import LARGEST, Floats, ModelError, bad_data
 from plcc.models.layout import Layout, find_layout, split
@@ -27,6 +27,7 @@ MAX_LINE_BYTES = 100_000
 _HEAD_BYTES = 2 * MAX_LINE_BYTES
 _HEAD_LINES = 1000
 _LINE_END = re.compile(rb"\r\n?|\n")
+_OPEN_QUOTE = re.compile(rf'(^|[ {DELIMITERS}])"[^"]*$')
 _TOTAL = re.compile(r"^\W*(grand |sub)?(totals?|sum|average|mean)\W*$", re.IGNORECASE)
 
 
@@ -102,7 +103,7 @@ class Table:
         last = text.rstrip().rpartition("\n")[2]
         if not last or "# " in text or (not mark and "." in text):
             raise ValueError
-        if any(map(_TOTAL.match, split(last, delimiter)[:1])):
+        if self._is_total(split(last, delimiter), span):
             raise ValueError
         if mark == ",":
             text = text.translate({ord(","): ".", ord("."): ","})
@@ -123,13 +124,19 @@ class Table:
         lines = _read_text(self.path, span).rstrip().split("\n")
         for line, text in enumerate(lines):
             row = split(text, self.layout.delimiter)
+            if text.count('"') % 2 and _OPEN_QUOTE.search(text):
+                cause = "a quoted cell runs past the end of the line"
+                raise self._bad(cause, "remove the line break from that cell", span, line)
             if len(row) > width:
                 cause = f"the row has {len(row)} cells, but the table has {width} columns"
                 raise self._bad(cause, "remove the extra cells, or name their columns", span, line)
-            if row and line == len(lines) - 1 and _TOTAL.match(row[0]):
+            if line == len(lines) - 1 and self._is_total(row, span):
                 raise self._bad(f"the row {row[0]!r} is not a sample", "remove it", span, line)
             if row:
                 yield line, row + [""] * (width - len(row))
+
+    def _is_total(self, last_row: list[str], span: Span) -> bool:
+        return span[1] == self.body[1] and any(map(_TOTAL.match, last_row[:1]))
 
     def _number(self, cell: str, column: int, span: Span, line: int) -> float:
         def bad(cause: str, remedy: str) -> ModelError:
@@ -173,6 +180,9 @@ def _read_text(path: Path, span: Span) -> str:
     with _opened(path) as file:
         file.seek(span[0])
         data = file.read(span[1] - span[0])
+    if len(data) < span[1] - span[0]:
+        cause = "the file has become shorter since it was opened"
+        raise error(Code.FILE, Place(str(path)), cause, "wait until it is written, and run again")
     try:
         return data.decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
     except UnicodeDecodeError as problem:
