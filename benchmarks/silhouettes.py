@@ -23,13 +23,13 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
 from plcc.models import SilhouetteRecognizer, silhouettes_of
-from plcc.models.silhouettes.figure import boxed, checked
+from plcc.models.silhouettes.figure import checked, steadied
 from plcc.models.video import read_frames
 
 
 def energy_images(takes: Any) -> Any:
-    pictures = [boxed(checked(take, "a take")[0]) for take in takes]
-    return [np.ravel([p.mean(0), abs(np.diff(p, axis=0)).mean(0)]) for p in pictures]
+    pictures = [steadied(checked(take, "a take")[0]).pictures for take in takes]
+    return [np.ravel([p.mean(0), p.std(0), np.diff(p, axis=0).std(0)]) for p in pictures]
 
 
 METHODS: dict[str, Callable[[], Any]] = {
