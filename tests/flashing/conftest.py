@@ -1,0 +1,16 @@
+import pytest
+from click.testing import CliRunner
+
+from plcc.cli import commands
+
+
+@pytest.fixture
+def command():
+    """Runs plcc in this process, and gives what it printed. A PlccError comes through."""
+
+    def run(*arguments):
+        done = CliRunner().invoke(commands, list(map(str, arguments)), catch_exceptions=False)
+        assert done.exit_code == 0, done.output
+        return done.output
+
+    return run
