@@ -8,11 +8,13 @@ import sys
 import click
 
 from plcc.cli import (
+    boards,
     build,
     cluster,
     convert,
     draw,
     drive,
+    flash,
     new,
     recognize,
     run,
@@ -28,6 +30,9 @@ commands = click.Group(
         build.check,
         build.build,
         run.run,
+        flash.flash,
+        boards.boards,
+        boards.ports,
         view.view,
         drive.drive,
         virtual_board.virtual_board,

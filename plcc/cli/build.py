@@ -18,18 +18,18 @@ if TYPE_CHECKING:
     from plcc.timing.budget import Budget
     from plcc.toolchain import Project
 
-_interpreted = click.option(
+interpreted_option = click.option(
     "--interpreted", is_flag=True, help="Flash the words themselves, and a loop that runs them."
 )
 
 
 @click.command()
 @project_options
-@_interpreted
+@interpreted_option
 def check(interpreted: bool, **given: Any) -> None:
     """Report all that build would, and write nothing."""
     project = open_and_warn(**given)
-    print(summary(_link_and_check(project, interpreted)))
+    print(summary(link_and_check(project, interpreted)))
 
 
 @click.command()
@@ -40,7 +40,7 @@ def check(interpreted: bool, **given: Any) -> None:
     type=click.Choice(["il", "words", "asm", "elf"]),
     help="Also print a listing, or write an .elf beside the .hex.",
 )
-@_interpreted
+@interpreted_option
 def build(output: Path | None, emit: str | None, interpreted: bool, **given: Any) -> None:
     """Write the program as a .plcb, and the chip's flash image as a .hex."""
     from plcc.binary.container import dump
@@ -49,7 +49,7 @@ def build(output: Path | None, emit: str | None, interpreted: bool, **given: Any
         raise click.BadParameter("it must end in .plcb", param_hint="--output")
     project = open_and_warn(**given)
     output = output or given["sources"][0].with_suffix(".plcb")
-    budget = _link_and_check(project, interpreted)
+    budget = link_and_check(project, interpreted)
     firmware, listing = budget.firmware, _listing(project, emit, interpreted)
     files = {output: dump(project.program), output.with_suffix(".hex"): firmware.hex}
     if emit == "elf":
@@ -78,7 +78,7 @@ def _listing(project: Project, emit: str | None, interpreted: bool) -> str:
     return list_words(project.program) if emit == "words" else ""
 
 
-def _link_and_check(project: Project, interpreted: bool) -> Budget:
+def link_and_check(project: Project, interpreted: bool) -> Budget:
     from plcc.backend.firmware import link
     from plcc.timing.budget import Budget
 

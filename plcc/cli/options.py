@@ -16,6 +16,8 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 
 FILE = click.Path(path_type=Path, readable=False)  # a file that cannot be read gets a diagnostic
 
+port_option = click.option("--port", required=True, help="The serial port: see `plcc ports`.")
+
 
 def project_options(command: Command) -> Command:
     """The command takes these as `**given`, and hands them to `open_and_warn`."""

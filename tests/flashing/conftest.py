@@ -2,6 +2,9 @@ import pytest
 from click.testing import CliRunner
 
 from plcc.cli import commands
+from tests.chip.conftest import source
+
+__all__ = ["source"]
 
 
 @pytest.fixture
