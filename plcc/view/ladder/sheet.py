@@ -138,8 +138,8 @@ def _wiring(picture: Picture) -> Iterator[Mark]:
         runs[Port(coil, coil.outputs[0])].append([(x, ROW * spots[coil].row) for x in ends])
     if runs:
         yield lines("wire", (run for each in runs.values() for run in each))
-    yield from (lines("power", each)._replace(shows=port) for port, each in runs.items())
     yield from (circle("joint", x_of(column), ROW * row, 2.5) for row, column in _joints(picture))
+    yield from (lines("power", each)._replace(shows=port) for port, each in runs.items())
 
 
 def _joints(picture: Picture) -> list[Cell]:

@@ -57,8 +57,9 @@ export function controllerPanel() {
       $("score-bar").hidden = score === null;
       $("score-bar").value = score ?? 0;
       setText($("score"), score === null ? "" : `${Math.round(score)} / 100`);
-      for (const key of ["status", "source", "move", "advice"]) setText($(key), display[key]);
-      $("status").title = display.status;
+      for (const key of ["source", "move", "advice"]) setText($(key), display[key]);
+      setText($("status"), move && display.status.includes(move) ? "" : display.status);
+      $("source").title = display.source;
       if (jpeg) decode(display);
       else paint();
     },
