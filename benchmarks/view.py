@@ -22,8 +22,8 @@ MEASURE = """async ([seconds, pixelsPerSecond]) => {
   let frames = 0, changes = 0, shown = null;
   new MutationObserver((records) => (changes += records.length))
     .observe(ladder ?? document, { subtree: true, attributeFilter: ["class"] });
-  const start = await new Promise(requestAnimationFrame);
-  for (let now = start; now < start + 1000 * seconds; now = await new Promise(requestAnimationFrame)) {
+  const next = () => new Promise(requestAnimationFrame), start = await next();
+  for (let now = start; now < start + 1000 * seconds; now = await next()) {
     if (pixelsPerSecond) ladder.scrollTop = (pixelsPerSecond * (now - start)) / 1000;
     frames += !clock || clock.textContent !== shown;
     shown = clock?.textContent;

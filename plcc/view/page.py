@@ -25,7 +25,8 @@ from plcc.view.variables import Variables, shown
 if TYPE_CHECKING:
     from plcc.controllers.interface import Display
 
-FRAME_SECONDS, BOARD_FRAME_SECONDS = 1 / 50, 1 / 10
+FRAME_SECONDS, BOARD_FRAME_SECONDS, DRIVEN_BOARD_FRAME_SECONDS = 1 / 50, 1 / 10, 1 / 4
+LONGEST_TURN = 0.1  # s; held buttons are not attended to during a controller's
 SAMPLE_SECONDS = 0.01  # between the scope's points, at speeds up to 1
 RETRY_SECONDS = 0.3  # while a board does not answer
 FRAMES_UNDER_WAY = 3  # a page that draws slowly gets fewer frames, not older ones
@@ -60,6 +61,7 @@ class Page:
         with suppress(KeyboardInterrupt):
             while not self.closing.is_set():
                 self._take_orders()
+                began = time.monotonic()
                 try:
                     self.desk.buttons.attend()
                     self._advance()
@@ -67,6 +69,7 @@ class Page:
                 except PlccError as silence:
                     self._send_all({"lost": _told(*silence.diagnostics)})
                     self.closing.wait(RETRY_SECONDS)
+                self._lend_line(time.monotonic() - began)
 
     def _describe(self) -> dict[str, Any]:
         plc = self._plc
@@ -102,34 +105,50 @@ class Page:
         desk, plc = self.desk, self._plc
         if desk.steps_asked:
             desk.steps_asked -= 1
-            self._scan(1)
+            count = 1
         elif plc.live:
-            self._scan(0)  # it scans by itself, and this only asks how far it is
+            count = 0  # it scans by itself, and this only asks how far it is
         elif not desk.paused and not desk.pace.lead() and (plc.running or self._steps):
-            self._scan(plc.scans_in(SAMPLE_SECONDS * desk.pace.speed))
+            count = plc.scans_in(SAMPLE_SECONDS * desk.pace.speed)
+        else:
+            return
+        if self._steps and not plc.live:
+            self._step()
+        else:
+            self._scan(count)
+        self._axes.sample()
 
     def _scan(self, count: int) -> None:
-        """Under a controller it takes one step, however many scans are asked for."""
         try:
-            if not self._steps:
-                self._plc.scan(count)
-            elif display := next(self._steps, None):
+            self._plc.scan(count)
+        except PlccError as failure:
+            if self._plc.running:  # else each frame says why it has stopped
+                for visitor in self.server.visitors:
+                    _refuse(visitor, failure)
+
+    def _step(self) -> None:
+        try:
+            if self._steps and (display := next(self._steps, None)):
                 self._display = display
             else:
                 self._steps = None
         except PlccError as failure:
-            if self._steps:
-                self._steps, self.failure = None, failure
-            elif self._plc.running:  # else each frame says why it has stopped
-                for visitor in self.server.visitors:
-                    _refuse(visitor, failure)
-        self._axes.sample()
+            self._steps, self.failure = None, failure
+
+    def _lend_line(self, seconds: float) -> None:
+        """A board's controller gets the serial line for as long as the page has just had it."""
+        end = time.monotonic() + min(seconds, LONGEST_TURN)
+        while self._plc.live and self._steps:
+            self._step()
+            if time.monotonic() >= end:
+                return
 
     def _send_frames(self) -> None:
         now, plc = time.monotonic(), self._plc
         if now < self._frame_due:
             return
-        period = BOARD_FRAME_SECONDS if plc.live else FRAME_SECONDS
+        on_a_board = DRIVEN_BOARD_FRAME_SECONDS if self._steps else BOARD_FRAME_SECONDS
+        period = on_a_board if plc.live else FRAME_SECONDS
         self._frame_due = max(self._frame_due + period, now + period / 2)
         if visitors := self._ready():
             common = self._common()

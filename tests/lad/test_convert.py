@@ -237,7 +237,7 @@ def refusal(path):
 def test_what_text_cannot_say_is_refused_by_name():
     ladder = Ladder("A, Y : BOOL")
     ladder.coil("Y", ladder.contact("A", ladder.rail, negated=True, edge="rising"))
-    assert "contact A cannot be laid out" in refusal(ladder.save())
+    assert "contact A cannot be converted" in refusal(ladder.save())
 
 
 def test_a_contact_with_no_feed_is_refused_rather_than_wired_to_the_rail():

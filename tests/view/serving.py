@@ -76,11 +76,11 @@ def served(plc, probed, steps=None):
 
 
 @contextmanager
-def on_a_board(path):
+def on_a_board(path, steps=None):
     """A virtual board, and the page that reaches it over its serial port."""
     with (
         VirtualBoard(path) as board,
         plcc.connect(board.port, path) as plc,
-        served(plc, open_project([path], probed=True)) as page,
+        served(plc, open_project([path], probed=True), steps) as page,
     ):
         yield board, page

@@ -6,12 +6,14 @@ import signal
 import socket
 import subprocess
 import sys
+from itertools import repeat
 from urllib.parse import urlsplit
 
 import aiohttp
 import pytest
 
 import plcc
+from plcc.controllers import Display
 from plcc.diagnostics import Code, Place, error
 from plcc.runtime.virtual_board import VirtualBoard
 from plcc.toolchain import open_project
@@ -239,6 +241,21 @@ def test_a_board_without_axes_pauses_and_takes_single_scans():
 
     with on_a_board(MOTOR) as (_, page):
         assert talk(page.url, script) == 1
+
+
+def test_a_click_ends_on_a_board_whose_controller_never_waits_for_a_scan(monkeypatch):
+    monkeypatch.setattr(buttons, "MOST_SILENCE", PATIENCE)
+
+    async def script(link):
+        await link.send_json({"do": "watch", "names": ["Motor"]})
+        for down in (True, False):
+            await link.send_json(PRESS | {"down": down})
+        return await frame_where(
+            link, lambda f: f.get("values", {}).get("Main.Motor") and not f["pressed"]
+        )
+
+    with on_a_board(MOTOR, repeat(Display())) as (_, page):
+        assert talk(page.url, script)["time"] > 0
 
 
 def test_a_port_that_is_taken_is_named():

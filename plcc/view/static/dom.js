@@ -81,11 +81,12 @@ export function trace(pen, points, style, width = 1) {
   pen.stroke();
 }
 
-/** Round numbers from `low` to `high`, no more than about `count` of them. */
+/** Round numbers from `low` to `high`, at least two and seldom more than `count`. */
 export function ticks(low, high, count) {
   const unit = 10 ** Math.floor(Math.log10((high - low) / count));
   const step = unit * [1, 2, 5, 10].find((n) => n * unit * count >= high - low);
   const first = Math.ceil(low / step);
   const length = Math.floor(high / step) - first + 1;
+  if (length < 2) return ticks(low, high, 1.5 * count);
   return Array.from({ length }, (_, n) => Number(((first + n) * step).toPrecision(10)));
 }

@@ -49,7 +49,7 @@ function stage(axis, isStrip) {
     picture.append(svg("svg", { x }, svg("rect", { class: "stop", x: -2, y: middle - 2 * half, width: 4, height: 4 * half })));
   }
   const switches = switchesOf(axis).map(({ kind, span, isOn }) => (
-    { node: picture.appendChild(bar(`switch ${kind}`, span, middle + half + 3, isStrip ? 4 : 8)), kind, isOn }));
+    { node: picture.appendChild(bar(`switch ${kind}`, span, middle + half + 3, isStrip ? 4 : 8)), isOn }));
   const carriage = picture.appendChild(svg("svg", { class: "carriage" },
     svg("rect", { x: -2 * half - 1, y: middle - 1.7 * half, width: 4 * half + 2, height: 2.7 * half, rx: 3 }),
     svg("path", { d: `M0 ${middle - 1.7 * half}V${middle + half + 3}` })));
@@ -88,12 +88,12 @@ export function stagesPanel(project, history, areStrips) {
         if (!state) return;
         const isUnhomed = !state.homed && state.state !== "Homing";
         const notes = [frame.running ? state.state : "PLC stopped", isUnhomed && "not homed"];
-        if (state.home && !switches.some(({ kind }) => kind === "home")) notes.push("on the home switch");
         setText(position, `${state.position.toFixed(areStrips ? 2 : 3).padStart(areStrips ? 7 : 8)} ${axis.unit}`);
         if (state.impact) notes.push("has hit a stop");
         words.title = notes.filter(Boolean).join(", ");
         setText(words, areStrips && isUnhomed && state.state === "Standstill" ? "Not homed" : words.title);
         row.classList.toggle("failed", Boolean(state.error));
+        row.classList.toggle("on-cam", state.home);
         row.classList.toggle("unplaced", project.live && !state.homed);
         for (const { node, isOn } of switches) node.classList.toggle("on", isOn(state));
       });
