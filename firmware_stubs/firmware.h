@@ -26,7 +26,7 @@ _Noreturn void stop(enum stop_reason reason, uint32_t site);
 extern volatile struct status {
     uint32_t reason, site, build, most_cycles;
     uint64_t scans, total_cycles;
-    bool safe, paused, crystal_dead, unsaved, flash_failed;
+    bool safe, paused, crystal_dead, unsaved, flash_failed, greeted;
     uint8_t forces;
 } status;
 
@@ -74,6 +74,7 @@ void analog_read(void);
 
 void watchdog_check(void);
 void watchdog_start(void);
+void watchdog_relax(void);
 INLINE void watchdog_feed(void) { IWDG->KR = 0xAAAA; }
 
 _Noreturn void scan_forever(void);
@@ -113,7 +114,13 @@ void flash_erase(const void *page);
 
 void retain_restore(void);
 void retain_start(void);
+void retain_after_scan(void);
 bool retain_serve(void); // returns whether it has to be called again soon
 void retain_flush(bool between_scans);
+
+void ration_start(void);
+void ration_note_change(uint32_t variable);
+void ration_earn(void);
+bool ration_take(void); // returns whether there was a save to take
 
 void bytes_copy(void *to, const void *from, uint32_t size);

@@ -40,6 +40,8 @@ SECTIONS {
         . += patterns_size;
         retain_record = .;
         . += record_size;
+        ration_heat = .;
+        . += retained_count;
         . = ALIGN(16);
         bss_end = .;
     }

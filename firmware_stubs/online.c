@@ -3,7 +3,7 @@
 
 // The same as Command in plcc/link/online.py.
 enum { STATUS, STOP, RESTART, RESTART_PAUSED, BOOTLOADER, READ, FORCES };
-enum { WRITE = FORCES + 1, FORCE, PRESS, RELEASE, PAUSE_AT, RESUME }; // only while it runs
+enum { WRITE = FORCES + 1, FORCE, PRESS, RELEASE, PAUSE_AT, RESUME, GREET }; // only while it runs
 enum { OTHER_BUILD = -32, TOO_MANY_FORCES = -33, MAX_REPLY = 250 };
 
 struct __attribute__((packed)) request {
@@ -15,7 +15,14 @@ enum { HEAD = sizeof(struct request) - 2 }; // what `length` counts before the d
 
 volatile bool online_stop_asked;
 volatile uint32_t online_silent_us;
-static uint8_t last_tag, restart_command;
+static uint8_t restart_command;
+static uint32_t last_mark;
+
+// Tells a request that comes again, because its reply was lost, from another with the same tag.
+static uint32_t mark(const struct request *request) {
+    const uint8_t *crc = request->data + request->length - HEAD;
+    return (uint32_t)(request->tag << 16 | crc[0] << 8 | crc[1]);
+}
 
 // The data are spans, each with its bytes if it is to be set. Only checks them unless `really`.
 static int32_t visit(const struct request *request, uint8_t *reply, bool really) {
@@ -75,8 +82,8 @@ static int32_t carry_out(const struct request *request, uint8_t *reply) {
         return status.safe ? 0 : BAD_STATE;
     case FORCES:
         return (int32_t)forces_list(reply);
-    case WRITE: // a request comes again if its reply was lost
-        return request->tag == last_tag ? 0 : access(request, reply);
+    case WRITE:
+        return mark(request) == last_mark ? 0 : access(request, reply);
     case READ:
     case FORCE ... RELEASE:
         return access(request, reply);
@@ -89,6 +96,9 @@ static int32_t carry_out(const struct request *request, uint8_t *reply) {
     case RESUME:
         status.paused = false;
         return 0;
+    case GREET: // a restart undoes it, which is how the host learns of one
+        status.greeted = true;
+        return 0;
     }
     return BAD_VALUE;
 }
@@ -100,7 +110,8 @@ int32_t online_answer(const uint8_t *bytes, uint8_t *reply) {
         return length;
     online_silent_us = 0;
     reply[1] = (uint8_t)(length + 1);
-    reply[2] = last_tag = request->tag;
+    reply[2] = request->tag;
+    last_mark = mark(request);
     return length + 3;
 }
 

@@ -6,21 +6,14 @@
 
 enum { FORMAT = 0x31544552, BLANK = 0xFFFFFFFF }; // "RET1"
 
-struct header {
-    uint32_t format, record_words, count;
-    struct retained variables[];
-};
-
-extern const struct header retain_header;
 extern const uint32_t flash_end[];
-extern uint32_t retain_record[]; // a sequence number, the values after some scan, a checksum
 
-static const uint32_t *kept;             // the bank with the newest record
-static const uint32_t *next, *next_bank; // where the next record goes
-static const uint32_t *erased_to;        // in the other bank than `kept`
+static const uint32_t *kept;                 // the bank with the newest record
+static const uint32_t *next, *next_bank;     // where the next record goes
+static const uint32_t *erased_to;            // in the other bank than `kept`
 static const uint16_t *from, *from_end, *to; // what is being written
-static uint64_t credit_us;
-static bool changed;
+static volatile bool noting;                 // retain_record is part one scan's, part the next's
+static bool may_erase;                       // a scan has run since the last erase
 
 static uint32_t bank_words(void) { return settings.bank_bytes / 4; }
 
@@ -85,36 +78,55 @@ static const uint32_t *search(const uint32_t *bank, const uint32_t *newest) {
     return newest;
 }
 
+// Finds where the next record goes, from the flash alone. Returns the newest, if there is one.
+static const uint32_t *survey(void) {
+    const uint32_t *last = kept = flash_end - bank_words();
+    const uint32_t *newest = search(other(last), search(last, 0));
+    retain_record[0] = newest ? newest[0] : 0;
+    next = newest ? next : flash_end;
+    next_bank = kept;
+    erased_to = other(kept);
+    from = 0;
+    return newest;
+}
+
+// Returns whether the copy was different.
+static bool update(uint8_t *copy, const uint8_t *value, uint32_t size) {
+    typedef uint32_t __attribute__((aligned(1), may_alias)) word;
+    uint32_t difference = 0;
+    for (; size >= 4; size -= 4, copy += 4, value += 4) {
+        uint32_t now = *(const word *)value;
+        difference |= *(word *)copy ^ now;
+        *(word *)copy = now;
+    }
+    for (; size; size--, *copy++ = *value++)
+        difference |= *copy ^ *value;
+    return difference;
+}
+
 // The clock is kept for the sake of retained timers, but its passing is no reason to save.
 static void note_values(void) {
-    if (from)
-        return;
     uint8_t *copy = (uint8_t *)(retain_record + 1);
+    noting = true;
     for (uint32_t n = 0; n < retain_header.count; n++) {
         struct span span = retain_header.variables[n].span;
         const uint8_t *value = plc_memory + span.offset;
-        uint32_t difference = 0;
-        for (const uint8_t *byte = value; byte < value + span.size; *copy++ = *byte++)
-            difference |= *copy ^ *byte;
-        changed |= difference && value != (const uint8_t *)settings.clock;
+        if (update(copy, value, span.size) && value != (const uint8_t *)settings.clock) {
+            status.unsaved = true;
+            ration_note_change(n);
+        }
+        copy += span.size;
     }
-    status.unsaved = changed;
+    noting = false;
 }
 
 void retain_restore(void) {
-    kept = flash_end - bank_words();
-    const uint32_t *last = kept, *newest = search(other(last), search(last, 0));
-    if (newest) {
+    const uint32_t *newest = survey();
+    if (newest)
         take_values((const void *)kept, newest);
-        retain_record[0] = newest[0];
-    } else {
-        next = flash_end;
-    }
-    next_bank = kept;
-    erased_to = other(kept);
     note_values();
-    status.unsaved = changed = !newest || seed(kept) != seed(&retain_header);
-    credit_us = (uint64_t)settings.save_interval_ms * settings.save_burst * 1000;
+    status.unsaved = !newest || seed(kept) != seed(&retain_header);
+    ration_start();
 }
 
 static bool spare_is_erased(void) { return erased_to == other(kept) + bank_words(); }
@@ -125,6 +137,7 @@ static void erase_a_page(bool stopped) {
     bool blank = is_blank(erased_to, words);
     interrupts_off();
     if (blank || stopped || axes_at_rest()) {
+        may_erase = false;
         if (!blank)
             flash_erase(erased_to);
         erased_to += words;
@@ -150,7 +163,6 @@ static void begin_record(void) {
         retain_record[0]++;
         *last = checksum(seed(&retain_header), retain_record, last);
     } while (*last == BLANK);
-    changed = false;
     begin_writing(retain_record, last + 1);
 }
 
@@ -161,8 +173,7 @@ static void end_writing(void) {
     from = 0;
     const uint32_t *records = next_bank + (after(&retain_header) - &retain_header.format);
     uint32_t sum = checksum(CHECKSUM_START, next_bank, records);
-    status.flash_failed = !is_whole(next - words, words, sum);
-    changed |= status.flash_failed;
+    status.unsaved = status.flash_failed = !is_whole(next - words, words, sum);
     if (!status.flash_failed && kept != next_bank) {
         erased_to = kept;
         kept = next_bank;
@@ -181,16 +192,15 @@ static bool step(bool stopped) {
     uint32_t room = (uint32_t)(next_bank + bank_words() - next);
     bool full = room < retain_header.record_words;
     // Erasing starts early, since moving axes may put it off for long.
-    if (!spare_is_erased() && (full || (next_bank == kept && room < bank_words() / 2))) {
-        const uint32_t *before = erased_to;
-        erase_a_page(stopped);
-        if (full || erased_to != before)
-            return stopped;
+    bool early = !stopped && next_bank == kept && room < bank_words() / 2;
+    if (!spare_is_erased() && (full || early)) {
+        if (stopped || may_erase)
+            erase_a_page(stopped);
+        if (full)
+            return false;
     }
-    uint64_t cost_us = (uint64_t)settings.save_interval_ms * 1000;
-    if (!changed || (!stopped && credit_us < cost_us))
+    if (!status.unsaved || !(stopped || ration_take()))
         return false;
-    credit_us -= stopped ? 0 : cost_us;
     if (full) {
         erased_to = next = next_bank = other(kept);
         begin_writing(&retain_header, after(&retain_header));
@@ -200,34 +210,28 @@ static bool step(bool stopped) {
     return true;
 }
 
-// Saves are rationed, so that the flash lasts. Each scan earns a little towards the next.
-bool retain_serve(void) {
-    static uint64_t scans_paid;
-    if (scans_paid != status.scans) {
-        uint64_t most_us = (uint64_t)settings.save_interval_ms * settings.save_burst * 1000;
-        credit_us += (status.scans - scans_paid) * scan_period_us();
-        credit_us = credit_us < most_us ? credit_us : most_us;
-        scans_paid = status.scans;
+void retain_after_scan(void) {
+    may_erase = true;
+    ration_earn();
+    if (!from)
         note_values();
-    }
-    return step(false);
 }
 
-static bool finish_step(void) {
-    watchdog_feed();
-    return step(true);
-}
+bool retain_serve(void) { return step(false); }
 
+// A stop may have cut into any of the above, so this starts over as after a power cut.
 // In the middle of a scan the variables may not agree, so then the last scan's values are saved.
 void retain_flush(bool between_scans) {
-    while (from)
-        finish_step();
-    if (between_scans)
+    watchdog_relax();
+    status.unsaved |= noting;
+    if (between_scans || noting)
         note_values();
+    survey();
     status.flash_failed = false;
-    while (!status.flash_failed && finish_step()) {
+    while (status.unsaved && !status.flash_failed) {
+        watchdog_feed();
+        step(true);
     }
-    status.unsaved = changed;
 }
 
 // For a program that retains nothing, the link step puts this in the place of the others.

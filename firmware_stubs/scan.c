@@ -80,6 +80,7 @@ __attribute__((noinline)) void scan_once(void) {
     status.total_cycles += cycles;
     status.most_cycles = cycles > status.most_cycles ? cycles : status.most_cycles;
     status.scans++;
+    serving = true;
     scan_due = false;
 }
 
@@ -120,8 +121,10 @@ void scan_forever(void) {
     scan_due = !status.paused;
     scan_start_ticks();
     for (;;) {
-        if (scan_due)
+        if (scan_due) {
             scan_once();
+            retain_after_scan();
+        }
         serve_until_due();
     }
 }

@@ -47,7 +47,9 @@ void stop(enum stop_reason reason, uint32_t site) {
         if (controlled)
             stop_axes();
         pins_all_off();
-        if (controlled)
+    }
+    if (first || reason == STOP_CLOCK) { // which comes only once, but may cut into another stop
+        if (status.reason != STOP_CPU_FAULT)
             retain_flush(between_scans);
         plc_stop();
     }

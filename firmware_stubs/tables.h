@@ -24,7 +24,7 @@ extern const struct settings {
     uint32_t unit, baud;
     uint32_t page_bytes;
     uint32_t bank_bytes; // of each of the two that hold retained values
-    uint32_t save_interval_ms, save_burst;
+    uint32_t save_interval_ms, save_burst, save_reserve;
 } settings;
 
 struct pin {
@@ -59,6 +59,14 @@ struct retained {
     uint32_t key;
     struct span span;
 };
+
+// What starts a bank of retained values.
+extern const struct header {
+    uint32_t format, record_words, count;
+    struct retained variables[];
+} retain_header;
+extern uint32_t retain_record[]; // a sequence number, the values after some scan, a checksum
+extern uint8_t ration_heat[];    // one for each retained variable
 
 // Coils or registers with consecutive numbers, whose cells lie side by side.
 struct run {

@@ -39,8 +39,8 @@ def summary(budget: Budget) -> str:
     if program.retained:
         store = Store(program, board)
         lines.append(
-            f"retain   {store.value_bytes:,} bytes; {store.burst} changes in a row are saved at "
-            f"once, and then one every {store.interval_ms / 1000:,.0f} s"
+            f"retain   {store.value_bytes:,} bytes; {store.burst - store.reserve} changes in a row "
+            f"are saved at once, and then one every {store.interval_ms / 1000:,.0f} s"
         )
     if wired := machine.wired(program) | machine.analog(program):
         lines.append(f"pins     {', '.join(f'{address}={pin}' for address, pin in wired.items())}")

@@ -17,6 +17,7 @@ FUNCTION, EXCEPTION = 65, 0x80
 BAD_STATE, OTHER_BUILD, FORCES_FULL = 4, 32, 33  # exception codes
 MAX_REQUEST, MAX_REPLY, SPAN_BYTES = 245, 250, 4  # bytes of data
 TIMEOUT, TRIES = 0.3, 10  # a request is answered between scans, and may be lost in an erase
+FRAME_BITS = 2560  # the longest, whose time on the line is added to the timeout
 STOP_POLLS = 10_000  # over a minute, for the axes to come to rest
 
 Span = tuple[int, int]  # an offset in PLC memory, and a size
@@ -37,6 +38,7 @@ class Command(IntEnum):
     RELEASE = 10
     PAUSE_AT = 11
     RESUME = 12
+    GREET = 13
 
 
 class Silent(PlccError):
@@ -113,8 +115,8 @@ class Online:
         body = struct.pack("<BBI", self._tag, command, self._build or 0) + data
         request = _with_crc(bytes([self._unit, FUNCTION, len(body)]) + body)
         try:
-            if self._port.timeout != TIMEOUT:
-                self._port.timeout = TIMEOUT
+            if self._port.timeout != (timeout := TIMEOUT + FRAME_BITS / self._port.baudrate):
+                self._port.timeout = timeout
             for _ in range(tries):
                 self._port.reset_input_buffer()
                 self._port.write(request)

@@ -14,7 +14,7 @@ TOO_MANY_FORCES = Diagnostic(
     f"a PLC holds at most {MAX_FORCES} forces, and on a board each input that is set is one",
     "release some",
 )
-_LAYOUT = struct.Struct("<4I2Q5?B")
+_LAYOUT = struct.Struct("<4I2Q6?B")
 
 
 class Status(NamedTuple):
@@ -31,6 +31,7 @@ class Status(NamedTuple):
     crystal_dead: bool
     unsaved: bool  # a RETAIN variable has changed since they were last saved
     flash_failed: bool
+    greeted: bool  # by a host, since it started
     forces: int
 
     @classmethod

@@ -22,7 +22,7 @@ from plcc.runtime.backtrace import faulting_place, interrupted_place
 from plcc.runtime.engine import Stats
 from plcc.runtime.stopping import explain_stop
 from plcc.timing.origins import Origins
-from simulator.cortexm import SRAM, CoreError
+from simulator.cortexm import FLASH, SRAM, CoreError
 from simulator.jit import announcing
 from simulator.stm32 import Laps, Model, Stm32, WatchdogError
 
@@ -62,7 +62,7 @@ class ArmEngine:
                 self.chip, symbols["scan_once"], symbols["plc_scan"], symbols["status"]
             )
         self.memory: memoryview = self._ram("plc_memory")[: len(program.image)]
-        self._forces: dict[Cell, bytes] = {}
+        self._forces: dict[int, bytes] = {}
         pins = machine.wired(program) | machine.analog(program)
         self._input_pins = {
             cell.offset: pins[address]
@@ -103,16 +103,16 @@ class ArmEngine:
                 self.chip.set_analog(pin, int.from_bytes(data, "little"))
 
     def force(self, cell: Cell, data: bytes) -> None:
-        self.memory[cell.offset : cell.offset + len(data)] = self._forces[cell] = data
+        self.memory[cell.offset : cell.offset + len(data)] = self._forces[cell.offset] = data
         self._write_forces()
 
     def release(self, cell: Cell) -> None:
-        self._forces.pop(cell, None)
+        self._forces.pop(cell.offset, None)
         self._write_forces()
 
     def _write_forces(self) -> None:
-        for n, (cell, data) in enumerate(self._forces.items()):
-            FORCE.pack_into(self._ram("forces"), n * FORCE.size, span(cell.offset, len(data)), data)
+        for n, (offset, data) in enumerate(self._forces.items()):
+            FORCE.pack_into(self._ram("forces"), n * FORCE.size, span(offset, len(data)), data)
         self._ram("status")[FORCE_COUNT_OFFSET] = len(self._forces)
 
     def stop(self) -> None:
@@ -126,6 +126,9 @@ class ArmEngine:
 
     def restart(self, seed: int = 0) -> None:
         """Without a stop before it, this is a power cut."""
+        if self._laps.course.hung:  # an injected hang is a patch in the flash
+            self.chip.cpu.write(FLASH, self.firmware.flash)
+            self._laps.course.hung = False
         self.chip.power_cycle(seed)
         self._forces.clear()
         self._boot()

@@ -8,11 +8,12 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from plcc.backend.firmware import StopReason
+from plcc.backend.firmware.tables import build_id
 from plcc.binary.symbols import Cell
 from plcc.diagnostics import Code, Diagnostic, Place, PlccError, error
-from plcc.il.types import BOOL, String
+from plcc.il.types import String
 from plcc.link.online import Command, Online, WrongState
-from plcc.link.status import Status
+from plcc.link.status import MAX_FORCES, Status
 from plcc.runtime.engine import Stats
 from plcc.runtime.plc import Plc
 from plcc.runtime.stopping import explain_stop, notices
@@ -33,18 +34,27 @@ _RESTARTED = Diagnostic(
 class BoardEngine:
     def __init__(self, project: Project, port: Any) -> None:
         self._program, self._machine = project.configured, project.machine
-        self.online = Online(port, self._machine.serial.unit, self._program.build)
+        build = build_id(self._program, self._machine)
+        self.online = Online(port, self._machine.serial.unit, build)
         self.copy = bytearray(self._program.image)  # each part as it was last read
-        self._latest = self.online.status()
+        self._latest = self._greet(self.online.status())
         self.restarted = False  # by itself, and no scan has yet said so
         self.scans = 0  # since it was opened, when it was last asked
 
     def status(self) -> Status:
-        before, self._latest = self._latest, self.online.status()
-        if self._latest.running and (self._latest.scans < before.scans or not before.running):
+        before, now = self._latest, self.online.status()
+        if now.running and not (now.greeted and before.running and now.scans >= before.scans):
             self.restarted = True
-        self.scans += max(self._latest.scans - before.scans, 0)
-        return self._latest
+        self.scans += max(now.scans - before.scans, 0)
+        self._latest = self._greet(now)
+        return now
+
+    def _greet(self, status: Status) -> Status:
+        """A board that has forgotten this has restarted, however long it has run since."""
+        if status.running and not status.greeted:
+            with suppress(WrongState):
+                self.online.ask(Command.GREET)
+        return status
 
     @property
     def memory(self) -> memoryview:
@@ -92,7 +102,7 @@ class BoardEngine:
         self._latest = self.online.stop()
 
     def restart(self, paused: bool = False) -> None:
-        self._latest, self.restarted = self.online.restart(paused), False
+        self._latest, self.restarted = self._greet(self.online.restart(paused)), False
 
     def stats(self) -> Stats:
         """Empty where the chip has no cycle counter, as in QEMU."""
@@ -133,7 +143,9 @@ class BoardPlc(Plc):
         with suppress(PlccError):
             if self._stepped:
                 self.stop()
-            self._let_go([cell for cell, _ in self._levels.values()])
+            cells = [cell for cell, _ in self._levels.values()]
+            self._levels.clear()
+            self._let_go(cells)
         self._port.close()
 
     def __getitem__(self, name: str) -> Any:
@@ -161,16 +173,26 @@ class BoardPlc(Plc):
             raise error(Code.UNSUPPORTED, Place(), cause, "set it by itself")
         written = [(cell, _without_padding(cell, data)) for cell, data in written]
         self._levels |= {cell.offset: (cell, data) for cell, data in inputs}
-        forced = [each for each in forced if each[0].offset not in self._forced]
+        if forced and self._forced:
+            self._forget_ended_forces()
+            forced = [each for each in forced if each[0].offset not in self._forced]
         with self.board.while_running() as online:
             for command, some in ((Command.FORCE, forced), (Command.WRITE, written)):
                 if some:
                     online.set(command, ((cell.offset, data) for cell, data in some))
 
+    def _forget_ended_forces(self) -> None:
+        """A restart or another handle may have ended them."""
+        held = {offset for offset, _ in self.board.online.forces()}
+        self._forced = {offset: cell for offset, cell in self._forced.items() if offset in held}
+
+    def _force_of(self, name: str, value: object) -> tuple[Cell, bytes]:
+        if len(self._forced) >= MAX_FORCES:
+            self._forget_ended_forces()
+        return super()._force_of(name, value)
+
     def press(self, name: str, value: bool = True) -> None:
-        cell, data = self._force_of(name, value)
-        if cell.type is not BOOL:
-            raise error(Code.TYPE, Place(), f"{cell.name} is no BOOL to press", "force it instead")
+        cell, data = self._press_of(name, value)
         with self.board.while_running() as online:
             online.set(Command.PRESS, [(cell.offset, data)])
 
@@ -183,9 +205,10 @@ class BoardPlc(Plc):
         for cell in cells:
             self.board.release(cell)
             self._forced.pop(cell.offset, None)
-            self._levels.pop(cell.offset, None)
-            if cell.offset < self._inputs_end and cell.offset not in self._pinned and self.running:
-                self.board.write(cell, self.program.image[cell.offset : cell.offset + cell.size])
+            if cell.offset in self._pinned:
+                self._levels.pop(cell.offset, None)
+            elif cell.offset < self._inputs_end and self.running:
+                self.board.write(*self._level_of(cell))
 
     @property
     def forces(self) -> dict[str, Any]:
@@ -206,7 +229,10 @@ class BoardPlc(Plc):
     def restart(self) -> None:
         self.board.restart(paused=self._stepped)
         self._forced.clear()
-        self._levels.clear()
+        levels, self._levels = self._levels, {}
+        if self._stepped:  # as on a simulator, whose inputs are the world outside
+            for level in levels.values():
+                self.write(*level)
 
     def pause(self) -> None:
         self._refuse_to_pause_axes()

@@ -12,6 +12,9 @@ from plcc.runtime.stopping import STOPPED
 
 _SCANS_AT_ONCE = 100_000  # Python sees Ctrl-C only between calls
 
+Ending = tuple[int, int]  # a StopReason, and the site of a fault
+NONE, PLC_FAULT = StopReason.NONE.value, StopReason.PLC_FAULT.value
+
 
 class FastEngine:
     def __init__(self, program: Program) -> None:
@@ -19,34 +22,35 @@ class FastEngine:
         self.code = HostCode(program)
         self.memory = self.code.memory
         self.stopped: Diagnostic | None = None
-        self._forces: dict[Cell, bytes] = {}
-        self._retained = b""  # memory, from before the outputs were cleared
+        self._forces: dict[int, bytes] = {}
+        self._state: list[memoryview] = [self.memory]  # all that scans change
+        self._retained = program.image  # memory as the last whole scan left it
 
     def write(self, cell: Cell, data: bytes) -> None:
         self.memory[cell.offset : cell.offset + len(data)] = data
 
     def scan(self, count: int) -> None:
         while count > 0 and not self.stopped:
-            if self._forces:
-                self._apply_forces()
-                self.stopped = self._run(1)
-                self._apply_forces()
-                count -= 1
-            else:
-                self.stopped = self._run(count if count < _SCANS_AT_ONCE else _SCANS_AT_ONCE)
-                count -= _SCANS_AT_ONCE
+            scans = 1 if self._forces else count if count < _SCANS_AT_ONCE else _SCANS_AT_ONCE
+            with_care = self._forces or self.program.retained
+            reason, site = self._run_with_care(scans) if with_care else self._run(scans)
+            if reason:
+                self.stopped = self._stop(reason, site)
+            count -= scans
         if self.stopped:
             raise PlccError(self.stopped)
 
     def force(self, cell: Cell, data: bytes) -> None:
-        self._forces[cell] = data
+        self._forces[cell.offset] = data
         self._apply_forces()
 
     def release(self, cell: Cell) -> None:
-        self._forces.pop(cell, None)
+        self._forces.pop(cell.offset, None)
 
     def stop(self) -> None:
-        self.stopped = self.stopped or self._stop(StopReason.COMMAND, 0)
+        if not self.stopped:
+            self._retained = bytes(self.memory)
+            self.stopped = self._stop(StopReason.COMMAND, 0)
 
     def restart(self) -> None:
         self.memory[:] = self.program.image
@@ -58,19 +62,32 @@ class FastEngine:
         return {}
 
     def _apply_forces(self) -> None:
-        for cell, data in self._forces.items():
-            self.write(cell, data)
+        for offset, data in self._forces.items():
+            self.memory[offset : offset + len(data)] = data
 
-    def _run(self, count: int) -> Diagnostic | None:
-        """After a fault, which it returns, the outputs are off."""
+    def _run(self, count: int) -> Ending:
         site = self.code.run(count)
-        return self._stop(StopReason.PLC_FAULT, site) if site else None
+        return PLC_FAULT if site else NONE, site
+
+    def _run_with_care(self, count: int) -> Ending:
+        """Half a scan must not be retained, so scans that end in a fault are run again singly."""
+        self._apply_forces()
+        before = [bytes(part) for part in self._state] if count > 1 else []
+        ending = self._run(count)
+        if not ending[0]:
+            self._apply_forces()
+            self._retained = bytes(self.memory)
+        elif before:
+            for part, data in zip(self._state, before, strict=True):
+                part[:] = data
+            endings = (self._run_with_care(1) for _ in range(count))
+            ending = next((each for each in endings if each[0]), (NONE, 0))
+        return ending
 
     def _stop(self, reason: int, site: int) -> Diagnostic:
         self._turn_off()
         return self.program.fault(site) if site else STOPPED
 
     def _turn_off(self) -> None:
-        self._retained = bytes(self.memory)
         self._forces.clear()
         self.code.stop()

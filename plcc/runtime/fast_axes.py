@@ -13,14 +13,12 @@ from plcc.cache import first_use
 from plcc.diagnostics import Code, Diagnostic
 from plcc.machine import Machine
 from plcc.runtime.axis import Plant, come_to_rest
-from plcc.runtime.fast import FastEngine
+from plcc.runtime.fast import NONE, PLC_FAULT, Ending, FastEngine
 from plcc.runtime.fast_cables import make_cables, read_inputs, send_steps, write_outputs
 from plcc.runtime.stopping import explain_stop
 from simulator.jit import announcing, call, inner, jit
 from simulator.plant import TICK, Fault, advance, any_has, take_fault
 
-Ending = tuple[int, int]  # a StopReason, and the site of a fault
-NONE, PLC_FAULT = StopReason.NONE.value, StopReason.PLC_FAULT.value
 SCAN_OVERRUN, SERVO_FAULT = StopReason.SCAN_OVERRUN.value, StopReason.SERVO_FAULT.value
 WATCHDOG = StopReason.WATCHDOG.value
 
@@ -33,6 +31,7 @@ class FastAxesEngine(FastEngine):
         self._scan, self._servo, self._exchange = (
             self.code.address(f"plc_{name}") for name in ("scan", "servo", "exchange")
         )
+        self._state += (memoryview(each.view(np.uint8)) for each in (plant, self._cables))
         self._ticks = program.period_us // 1000
         self._powered_up = False
 
@@ -41,20 +40,20 @@ class FastAxesEngine(FastEngine):
         self._cables["zero"] = self._plant["count"]  # as a timer's count after a reset
         self._powered_up = False
 
-    def _run(self, count: int) -> Diagnostic | None:
-        reason, site = (NONE, 0) if self._powered_up else self._power_up()
-        if not reason:
-            reason, site = self._run_scans(count)
-        return self._stop(reason, site) if reason else None
+    def scan(self, count: int) -> None:
+        if count > 0 and not (self._powered_up or self.stopped):
+            reason, site = self._power_up()
+            self.stopped = self._stop(reason, site) if reason else None
+        super().scan(count)
 
-    def _run_scans(self, count: int) -> Ending:
+    def _run(self, count: int) -> Ending:
         return _run_scans(*self._rig, self._scan, self._servo, self._exchange, self._ticks, count)
 
     def _power_up(self) -> Ending:
         """Only at the first scan, so that an axis can be placed first."""
         self._powered_up = True
         with announcing(lambda: first_use("Compiling the axis simulator")):
-            self._run_scans(0)
+            self._run(0)
             return _tick(*self._rig, self._servo, self._exchange)
 
     def _stop(self, reason: int, site: int) -> Diagnostic:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from plcc.binary.symbols import CLOCK, Cell
 from plcc.diagnostics import Code, Diagnostic, Place, PlccError, error, suggest
-from plcc.il.types import Area
+from plcc.il.types import BOOL, Area
 from plcc.link.status import MAX_FORCED_BYTES, MAX_FORCES, TOO_MANY_FORCES
 from plcc.machine.axis.scale import POSITION
 from plcc.runtime.engine import Engine, Stats
@@ -44,6 +44,7 @@ class Plc:
         self._levels: dict[int, tuple[Cell, bytes]] = {}  # of the inputs that have been written
         self._held: dict[int, tuple[Cell, bytes]] = {}  # those that the program may overwrite
         self._forced: dict[int, Cell] = {}
+        self._unpressed: dict[int, bytes] = {}
         self._recorders: list[Recorder] = []
         self._plant: Any = ()
         self.engine = running = self._start(engine) if isinstance(engine, str) else engine
@@ -119,6 +120,8 @@ class Plc:
         if offset < self._inputs_end:
             self._levels[offset] = cell, data
             hold = self.program.writes_inputs
+        elif stopped := self.engine.stopped:  # a restart would undo the write
+            raise PlccError(stopped)
         if hold:
             self._held[offset] = cell, data
         if offset not in self._forced:
@@ -142,10 +145,23 @@ class Plc:
         cell, data = self._force_of(name, value)
         self.engine.force(cell, data)
         self._forced[cell.offset] = cell
+        self._unpressed.pop(cell.offset, None)
 
     def press(self, name: str, value: bool = True) -> None:
         """Force a BOOL, as a push button does: a board lets go after 1 s with no request."""
+        cell, _ = self._press_of(name, value)
+        before = self._unpressed.get(cell.offset, packed(cell, self[name]))
         self.force(name, value)
+        self._unpressed[cell.offset] = before
+
+    def _press_of(self, name: str, value: bool) -> tuple[Cell, bytes]:
+        cell, data = self._force_of(name, value)
+        if cell.type is not BOOL:
+            raise error(Code.TYPE, Place(), f"{cell.name} is no BOOL to press", "force it instead")
+        if any(0 <= cell.offset - offset < size for _, offset, size in self.program.retained):
+            cause = f"{cell.name} is retained, so a press of it would outlast a power cut"
+            raise error(Code.UNSUPPORTED, Place(), cause, "move it out of RETAIN")
+        return cell, data
 
     def _force_of(self, name: str, value: object) -> tuple[Cell, bytes]:
         ((cell, data),) = self._pack_all({name: value})
@@ -159,13 +175,18 @@ class Plc:
         return cell, data
 
     def release(self, name: str | None = None) -> None:
-        """One force, or all. An input goes back to its level, and any other keeps its value."""
+        """One force, or all. An input or a button goes back, and any other keeps its value."""
         for offset in [self._cell(name).offset] if name else list(self._forced):
             if cell := self._forced.pop(offset, None):
                 self.engine.release(cell)
                 if offset < self._inputs_end:
-                    initial = cell, self.program.image[offset : offset + cell.size]
-                    self.engine.write(*self._levels.get(offset, initial))
+                    self.engine.write(*self._level_of(cell))
+                elif offset in self._unpressed:
+                    self.engine.write(cell, self._unpressed.pop(offset))
+
+    def _level_of(self, cell: Cell) -> tuple[Cell, bytes]:
+        initial = self.program.image[cell.offset : cell.offset + cell.size]
+        return self._levels.get(cell.offset, (cell, initial))
 
     @property
     def forces(self) -> dict[str, Any]:
@@ -194,6 +215,7 @@ class Plc:
         self.stop()
         self.engine.restart()
         self._forced.clear()
+        self._unpressed.clear()
         for cell, data in self._levels.values():
             self.engine.write(cell, data)
 

@@ -60,9 +60,11 @@ def notices(status: Status) -> list[Diagnostic]:
     slow = "the crystal did not start, so the chip runs at 8 MHz from its own oscillator, "
     slow += "and timers may be 2.5% out"
     worn = "the flash did not take the latest RETAIN values"
+    lost = "the latest changes to RETAIN variables are not saved, and a restart will lose them"
     amiss = (
         (status.crystal_dead and status.reason != StopReason.CLOCK, Code.CLOCK, slow, CRYSTAL),
         (status.flash_failed, Code.RETAIN, worn, "if this stays, replace the board"),
+        (status.safe and status.unsaved, Code.RETAIN, lost, "read them, and write them afterwards"),
     )
     return [
         Diagnostic(code, Place(), why, fix, "warning") for holds, code, why, fix in amiss if holds

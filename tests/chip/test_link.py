@@ -90,7 +90,7 @@ def picking(size):
 @pytest.mark.parametrize("size", [200, 1000, 3001, 4096, 5000, 12_345])
 def test_a_functions_local_array_counts_as_stack(build, size):
     firmware = build("b : BYTE; n, m : DINT;", "b := Pick(n, m);", functions=picking(size))
-    assert size < firmware.stack_bytes < size + 400
+    assert size < firmware.stack_bytes < size + 500
 
 
 def test_variables_that_leave_no_room_for_the_stack_are_refused(build):

@@ -84,6 +84,32 @@ def test_a_board_that_restarts_or_goes_dark_is_reported(bench):
     assert refusal(plc.scan).code is Code.PORT
 
 
+def test_a_restart_is_reported_however_long_ago_and_inputs_can_be_set_again(bench):
+    board = bench(*LAMP)
+    plc = board.connect()
+    plc.force("Button", False)
+    board.power_cycle()
+    board.run(1)
+    assert "has restarted" in refusal(plc.scan).cause
+    plc["Button"] = True
+    plc.scan()
+    assert board.chip.level("PB0") == 1
+
+
+def test_the_same_program_on_other_pins_is_another_build(bench, source):
+    board = bench(*LAMP, machine='[pins]\n"%IX9.0" = "PB9"')
+    rewired = open_project([source(*LAMP)])
+    assert refusal(BoardPlc, rewired, SimulatedPort(board)).code is Code.OTHER_BUILD
+
+
+def test_two_handles_that_write_in_turn_are_both_obeyed(bench):
+    board = bench(*LAMP)
+    first, second = board.connect(), board.connect()
+    for n, plc in enumerate((second, second, first, second), 1):  # so that their tags meet
+        plc[f"Row[{n}]"] = n
+    assert [board.peek(f"Row[{n}]") for n in range(1, 5)] == [1, 2, 3, 4]
+
+
 def test_a_write_whose_reply_is_lost_is_not_done_twice(bench, monkeypatch):
     board = bench("Add, Sum : INT;", "Sum := Sum + Add; Add := 0;")
     plc, read, lost = board.connect(), board.port.read, []

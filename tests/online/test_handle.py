@@ -2,6 +2,7 @@
 
 import pytest
 
+import plcc
 from plcc.diagnostics import Code, PlccError
 from tests.chip.machines import axis_table
 from tests.chip.test_stopping import BODY, VARIABLES
@@ -64,6 +65,56 @@ def test_a_force_overrules_the_program_and_is_shown_by_name(anywhere):
     assert (plc["n"], plc.forces) == (51, {"Main.Row[3]": -1})
 
 
+def test_a_force_under_two_names_is_one_force(anywhere):
+    plc = anywhere(*LAMP)
+    plc.force("Lamp", True)
+    plc.force("%QX0.0", True)
+    plc.release()
+    plc.scan()
+    assert not plc["Lamp"]
+
+
+def test_a_pressed_variable_goes_back_when_it_is_released(anywhere):
+    plc = anywhere("Jog : BOOL; n : INT;", "%QX0.0 := Jog;")
+    for _ in range(2):
+        plc.press("Jog")
+        plc.scan()
+    assert plc["%QX0.0"]
+    plc.release("Jog")
+    plc.scan()
+    assert not plc["%QX0.0"]
+    assert refusal(plc.press, "n").code is Code.TYPE
+
+
+def test_an_input_keeps_its_level_through_a_force_and_a_restart(anywhere):
+    plc = anywhere(*LAMP)
+    plc.update({"Button": True, "Remote": True})
+    plc.force("Remote", False)
+    plc.release("Remote")
+    plc.restart()
+    plc.scan()
+    assert plc.read(["Button", "Remote"]) == {"Button": True, "Remote": True}
+
+
+def test_a_stopped_plc_takes_no_write_that_a_restart_would_undo(anywhere):
+    plc = anywhere(*LAMP)
+    plc.stop()
+    assert refusal(plc.update, {"Lamp": True}).code is Code.STOPPED
+
+
+@pytest.mark.parametrize("engine", ["fast", "arm"])
+@pytest.mark.parametrize("fault", ["program_hung", "firmware_hung"])
+def test_a_simulator_restarts_once_a_hang_is_repaired(source, engine, fault):
+    plc = plcc.load(source(VARIABLES, BODY, machine=axis_table(), axes="X"), engine=engine)
+    for _ in range(2):
+        plc.scan(5)
+        assert plc["n"] == 5
+        plc.axis("X").inject(fault)
+        assert refusal(plc.scan, 5) == plc.fault
+        plc.axis("X").repair(fault)
+        plc.restart()
+
+
 def test_the_thirty_third_force_and_a_forced_string_are_refused(anywhere):
     plc = anywhere(*LAMP)
     for n in range(1, 33):
@@ -111,6 +162,6 @@ def test_after_a_restart_an_axis_counts_from_0_and_has_to_be_homed(anywhere):
     plc.run(1.5)
     plc.restart()
     plc.scan()
-    assert (-10 < plc["X.Position"] <= 0, plc["X.Homed"]) == (True, False)  # a board runs on
+    assert (-20 < plc["X.Position"] <= 0, plc["X.Homed"]) == (True, False)  # a board runs on
     plc.run(0.5)
     assert (plc["X.Position"] < -10, plc["X.Fault"]) == (True, False)

@@ -1,5 +1,6 @@
 """RETAIN variables through restarts, power cuts and new builds."""
 
+import itertools
 import random
 from pathlib import Path
 
@@ -77,9 +78,119 @@ def test_a_fault_in_mid_scan_saves_the_scan_before(bench):
     plc["Divisor"] = 0
     assert refusal(plc.scan).code is Code.DIVISION_BY_ZERO
     last = plc["b"]
+    assert values_after_a_cut(board, "a", "b") == [last, last]
+
+
+@pytest.mark.parametrize("axes", ["", "X"])
+def test_no_engine_retains_half_a_scan(anywhere, axes):
+    plc = anywhere(
+        f"Go : BOOL; {RETAIN} a, b : DINT;",
+        "IF Go THEN a := a + 1; b := b + 1 + 0 / (7 - a); END_IF;",
+        machine=axis_table() if axes else "",
+        axes=axes,
+    )
+    plc["Go"] = True
+    assert refusal(plc.scan, 20).code is Code.DIVISION_BY_ZERO
+    plc.restart()
+    assert plc.read("ab") == {"a": 6, "b": 6}
+
+
+def test_a_setting_that_faults_the_very_next_scan_is_not_retained(anywhere):
+    plc = anywhere(f"n : INT; {RETAIN} Divisor : INT := 1;", "n := 6 / Divisor;")
+    plc["Divisor"] = 2
+    plc.scan()
+    plc["Divisor"] = 0
+    assert refusal(plc.scan).code is Code.DIVISION_BY_ZERO
+    plc.restart()
+    plc.scan()
+    assert plc["n"] == 3
+
+
+def test_a_retained_button_cannot_be_pressed(anywhere):
+    plc = anywhere(f"{RETAIN} Jog : BOOL;", "%QX0.0 := Jog;")
+    assert refusal(plc.press, "Jog").code is Code.UNSUPPORTED
+
+
+TOTALS = f"{RETAIN} a, b : DINT; Setting : INT;", "a := a + 1; b := a;"
+
+
+def values_after_a_cut(board, *names):
     board.power_cycle()
-    board.chip.run(1, until=board.firmware.symbols["startup_memory_ready"])
-    assert board.peek("a") == board.peek("b") == last
+    assert board.chip.run(1, until=board.firmware.symbols["startup_memory_ready"])
+    return [board.peek(name) for name in names]
+
+
+def test_a_total_that_always_changes_does_not_keep_a_new_setting_waiting(bench):
+    board = bench(*TOTALS, period="200ms", machine="clock_mhz = 8")
+    board.run(600)
+    for setting in (40, 45, 50):
+        board.connect()["Setting"] = setting
+        board.run(0.5)
+    assert values_after_a_cut(board, "Setting") == [50]
+
+
+def test_a_total_is_still_saved_while_the_reserve_fills_again(bench):
+    variables = f"{RETAIN} a : DINT; x, y, z : BYTE;"
+    board = bench(variables, "a := a + 1;", period="200ms", machine="clock_mhz = 8")
+    store, plc = Store(board.built.configured, board.built.machine.board), board.connect()
+    board.run(60)
+    for name, value in itertools.product("xyz", range(1, 5)):
+        plc[name] = value
+        board.run(0.5)
+    board.run(5 * store.interval_ms / 1000)
+    before = board.peek("a")
+    a, z = values_after_a_cut(board, "a", "z")
+    assert (before - a <= 2 * store.interval_ms / 200 + 2, z) == (True, 4)
+
+
+@pytest.mark.parametrize("where", ["scan_once", "retain_after_scan", "flash_write"])
+def test_a_crystal_that_stops_at_any_moment_loses_and_mixes_nothing(bench, where):
+    board, rng = bench(*ROW), random.Random(where)
+    board.connect()["Step"] = True
+    for _ in range(8):
+        board.run(0.2)  # past the burst
+        if where == "flash_write":
+            give_credit(board)
+        assert board.chip.run(1, until=board.firmware.symbols[where])
+        count = board.peek("Count")
+        board.chip.run(rng.uniform(0, 15e-6))
+        board.stop_crystal()
+        board.run(0.5)
+        board.chip.state["crystal_hz"] = board.chip.model.crystal_hz
+        (kept,) = set(values_after_a_cut(board, "Count", "Row[1]", "Row[30]", "Row[60]"))
+        assert kept - count in (0, 1)
+        board.connect()["Step"] = True
+
+
+def test_a_processor_fault_saves_nothing_and_says_so(bench):
+    board = bench(*TOTALS)
+    board.run(1)
+    board.chip.cpu.write(board.firmware.symbols["plc_scan"], b"\x00\xde")
+    board.run(0.02)
+    assert [notice.code for notice in board.connect().notices] == [Code.RETAIN]
+
+
+def test_a_stop_has_time_to_save_a_lot_on_a_slow_chip_with_large_pages(bench):
+    variables = f"{RETAIN} Row : ARRAY[1..3000] OF DINT;"
+    machine = 'board = "stm32f103vc"\nclock_mhz = 8'
+    board = bench(variables, "Row[9] := Row[9] + 1;", period="2ms", machine=machine)
+    board.run(1)
+    plc = board.connect()
+    plc.stop()
+    last = plc["Row[9]"]
+    assert (plc.fault, values_after_a_cut(board, "Row[9]")) == (None, [last])
+
+
+def test_a_scan_runs_between_any_two_erases(bench):
+    board = bench(*ROW, machine=axis_table(), axes="X")
+    board.connect()["Step"] = True
+    counts = []
+    while len(counts) < 4:
+        give_credit(board)
+        if board.chip.run(0.05, until=board.firmware.symbols["flash_erase"]):
+            counts.append(board.peek("Count"))
+            board.run(0.001)
+    assert len(set(counts)) == 4
 
 
 def test_two_hundred_power_cuts_while_writing_or_erasing_lose_and_mix_nothing(bench):
@@ -120,7 +231,7 @@ def test_a_value_that_always_changes_wears_the_flash_no_faster_than_promised(ben
 
 def give_credit(board):
     """As if it had been long since the last save."""
-    board.chip.cpu.write(board.firmware.symbols["credit_us"], (2**50).to_bytes(8, "little"))
+    board.chip.cpu.write(board.firmware.symbols["credit"], (100).to_bytes(4, "little"))
 
 
 def test_timers_keep_time_through_erases(bench):

@@ -10,7 +10,7 @@ from plcc.backend.firmware.image import Firmware, checksum
 from plcc.backend.firmware.largest import largest_variable, longest_rung
 from plcc.backend.firmware.stack import EXCEPTION_FRAME, stack_depths
 from plcc.backend.firmware.store import Store
-from plcc.backend.firmware.tables import table_script
+from plcc.backend.firmware.tables import build_id, table_script
 from plcc.backend.firmware.zig import STUBS, run_zig, support_object
 from plcc.backend.thumb import compile_thumb
 from plcc.binary.program import Program
@@ -30,6 +30,7 @@ def link(program: Program, machine: Machine, interpreted: bool = False) -> Firmw
     store.check_fit()
     sizes = {"ram_size": board.ram_kib * KIB, "flash_end": FLASH_START + board.flash_kib * KIB}
     sizes |= {"page_size": board.page_bytes, "record_size": store.record_bytes}
+    sizes |= {"retained_count": len(program.retained)}
     elf = _run_linker(compile_thumb(program, interpreted), table_script(program, machine), sizes)
     elf = with_last_word(elf, checksum(read_flash(elf)[board.page_bytes : -4]))
     flash, symbols = read_flash(elf), read_symbols(elf)
@@ -39,7 +40,8 @@ def link(program: Program, machine: Machine, interpreted: bool = False) -> Firmw
     stack += depths[addresses["startup_reset"]]
     variables = addresses["variables_size"] + WISH_BYTES
     _check_fit(program, board, len(flash), variables, stack)
-    return Firmware(elf, flash, addresses, program.build, store.start, variables + stack, stack)
+    build = build_id(program, machine)
+    return Firmware(elf, flash, addresses, build, store.start, variables + stack, stack)
 
 
 def _run_linker(code: bytes, tables: str, sizes: dict[str, int]) -> bytes:

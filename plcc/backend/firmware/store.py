@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 from plcc.binary.program import Program
 from plcc.boards import Board
 from plcc.diagnostics import Code, Place, error
@@ -16,6 +18,7 @@ LIFE_MS = 10 * 365 * 86_400_000
 # Saves at the steady rate use this much of the erases. A burst at each of ten starts a day, for
 # the whole life, uses the rest.
 STEADY_SHARE, RECORDS_PER_BURST_SAVE = 0.75, 8
+BURST_PER_RESERVE = 4
 
 
 def span(offset: int, size: int) -> int:
@@ -34,6 +37,7 @@ class Store:
         self._header_bytes = HEAD_BYTES + ENTRY_BYTES * len(self._retained)
         self.records = (self.bank_bytes - self._header_bytes) // self.record_bytes
         self.burst = max(self.records // RECORDS_PER_BURST_SAVE, 1)
+        self.reserve = math.ceil((self.burst - 1) / BURST_PER_RESERVE)  # of the burst
         self.interval_ms = round(LIFE_MS / (STEADY_SHARE * ERASES * BANKS * max(self.records, 1)))
 
     @property

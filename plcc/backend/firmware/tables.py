@@ -6,6 +6,7 @@ So the stubs are compiled once for all machines, and a build runs no C compiler.
 from __future__ import annotations
 
 import math
+import zlib
 from collections import defaultdict
 
 from plcc.backend.firmware.store import Store
@@ -44,7 +45,7 @@ MAX_SCAN_US = 50_000  # with axes, so that a hung program soon stops them whatev
 WATCHDOG_COUNT_US = 400  # typical; its oscillator runs at 0.75 to 1.5 times that speed
 LONGEST_TICK_US = 200_000  # SysTick has 24 bits, which last 233 ms at 72 MHz
 
-RETAIN_ENTRIES = ("restore", "start", "serve", "flush")
+RETAIN_ENTRIES = ("restore", "start", "after_scan", "serve", "flush")
 TABLES = (
     *("scan_inputs", "scan_outputs", "axis_inputs", "axis_outputs", "pull_ups"),
     *("axes", "pwms", "steppers", "encoders", "captures", "analog_inputs", "runs"),
@@ -93,6 +94,13 @@ def table_script(program: Program, machine: Machine) -> str:
     return "\n".join(lines)
 
 
+def build_id(program: Program, machine: Machine) -> int:
+    """The same only for the same program on the same pins, at the same speed."""
+    axes = [sorted(machine.axis_wiring(axis).pins.items()) for axis in program.axes]
+    pins = sorted((machine.wired(program) | machine.analog(program)).items())
+    return zlib.crc32(repr((pins, axes, machine.clock_hz)).encode(), program.build)
+
+
 def tick_us(program: Program) -> int:
     """A period that is no whole number of ticks is kept on average, and never a tick late."""
     if program.axes:
@@ -120,9 +128,10 @@ def _settings(program: Program, machine: Machine) -> Row:
         *(clock_mhz, machine.board.crystal_mhz, tick_us(program), low, high),
         *(MAX_SCAN_US if program.axes else 0xFFFF_FFFF, watchdog_counts(program)),
         *(machine.pwm_period, train_cycles(machine.clock_hz)),
-        *(program.build, len(program.image), _cell(program, clock.name) if clock else 0),
+        build_id(program, machine),
+        *(len(program.image), _cell(program, clock.name) if clock else 0),
         *(machine.serial.unit, machine.serial.baud, machine.board.page_bytes),
-        *(store.bank_bytes, store.interval_ms, store.burst),
+        *(store.bank_bytes, store.interval_ms, store.burst, store.reserve),
     )
 
 
