@@ -11,7 +11,7 @@ from scipy import fft
 from plcc.models.tracking.colours import Colours
 from plcc.models.tracking.features import gradients, tones
 from plcc.models.tracking.kernels import CELL, accumulate, multiply
-from plcc.models.tracking.picture import Array, Box, Picture, vertex
+from plcc.models.tracking.picture import Array, Box, Picture, summit
 
 CELLS = 40  # a side of the search window
 FINE = 2 * CELLS  # a side of the interpolated response
@@ -32,7 +32,7 @@ _MIRRORED = np.where(_ACROSS > 0, 2, 1).astype(np.float32)  # columns that a hal
 class Match(NamedTuple):
     box: Box
     peak: float  # the filter's response there: about 1 on the first frame
-    window: Box  # what was searched
+    offset: tuple[float, float]  # from the middle of the search window, in its sides
     spectra: Array  # of its features
     patch: Array
 
@@ -45,7 +45,7 @@ class CorrelationFilter:
     """
 
     def __init__(self, picture: Picture, box: Box) -> None:
-        window, spectra, patch = _look(picture, box)
+        window, spectra, patch = _look(picture, box, 0)
         width, height = CELLS * box.width / window.width, CELLS * box.height / window.height
         spread = PEAK_WIDTH * np.sqrt(width * height)
         bell = 2 * np.pi * spread**2 * np.exp(-2 * (np.pi * spread) ** 2 * (_DOWN**2 + _ACROSS**2))
@@ -66,24 +66,24 @@ class CorrelationFilter:
         self._solve(FIRST_STEPS)
         self._colours = Colours(patch, (width / CELLS, height / CELLS))
 
-    def locate(self, picture: Picture, near: Box) -> Match:
-        window, spectra, patch = _look(picture, near)
+    def locate(self, picture: Picture, near: Box, angle: float) -> Match:
+        window, spectra, patch = _look(picture, near, angle)
         spectrum = (spectra * self._filter).sum(0) * _BELOW_NYQUIST
         padded = np.zeros((FINE, FINE // 2 + 1), np.complex64)
         half = CELLS // 2
         padded[:half, : half + 1], padded[-half:, : half + 1] = spectrum[:half], spectrum[half:]
         response = fft.irfft2(padded) * (FINE / CELLS) ** 2
-        merged = response + COLOUR_SHARE * self._colours.response(patch) * _PRIOR
-        row, column = np.unravel_index(merged[1:-1, 1:-1].argmax(), (FINE - 2, FINE - 2))
-        around = merged[row : row + 3, column : column + 3]
-        right = (column + 1 + vertex(*around[1])) / FINE - 0.5
-        down = (row + 1 + vertex(*around[:, 1])) / FINE - 0.5
-        box = near.moved(right * window.width, down * window.height)
-        return Match(box, float(response[row + 1, column + 1]), window, spectra, patch)
+        tint = self._colours.response(patch)
+        merged = response + COLOUR_SHARE * tint * _PRIOR
+        column, row = summit(merged)[0]
+        right, down = column / FINE - 0.5, row / FINE - 0.5
+        move = complex(right * window.width, down * window.height) * np.exp(1j * angle)
+        peak = float(response[round(row), round(column)])
+        peak += MIX * float(tint[round(row), round(column)] - tint.mean())
+        return Match(near.moved(move.real, move.imag), peak, (right, down), spectra, patch)
 
     def learn(self, match: Match, trust: float) -> None:
-        (x, y), window = match.box.centre, match.window
-        right, down = (x - window.centre[0]) / window.width, (y - window.centre[1]) / window.height
+        right, down = match.offset
         centred = match.spectra * _shift(-right * CELLS, -down * CELLS)
         self._remember(centred, RATE * trust)
         self._colours.learn(match.patch, right, down, trust)
@@ -124,15 +124,15 @@ class CorrelationFilter:
             residual -= step * change
 
 
-EASE = 4.0
+EASE, MIX = 4.0, 0.0
 _PRIOR = np.outer(*[np.hanning(FINE + 1)[:-1]] * 2).astype(np.float32) ** 0.5
 
 
-def _look(picture: Picture, box: Box) -> tuple[Box, Array, Array]:
+def _look(picture: Picture, box: Box, angle: float) -> tuple[Box, Array, Array]:
     """The search window about a box, the spectra of its features, and a small copy of it."""
     window = box.padded(PADDING * box.side, PADDING * box.side)
-    edges = gradients(picture.grey.patch(window, CELLS * CELL, CELLS * CELL))
-    patch = picture.patch(window, FINE, FINE)
+    edges = gradients(picture.grey.patch(window, CELLS * CELL, CELLS * CELL, angle))
+    patch = picture.patch(window, FINE, FINE, angle)
     small = cv2.resize(patch, (CELLS, CELLS), interpolation=cv2.INTER_AREA)
     channels = np.concatenate([edges, tones(small)])
     channels[0] -= channels[0].mean()

@@ -11,8 +11,8 @@ from plcc.models.tracking.boosting import Booster
 from plcc.models.tracking.correlation import CorrelationFilter
 from plcc.models.tracking.haar import SIDE, Windows, grid
 from plcc.models.tracking.picture import Box, Picture, summit, vertex
+from plcc.models.tracking.pose import PoseFilter
 from plcc.models.tracking.recognition import Recognizer, describe
-from plcc.models.tracking.scale import ScaleFilter
 
 REACH = 2 * SIDE // 3
 ZOOM, ZOOM_RATE = 1.06, 0.3
@@ -55,18 +55,24 @@ class FilterFollower:
     lesson_every = 4
 
     def __init__(self, picture: Picture, box: Box) -> None:
-        self._place, self._scale = CorrelationFilter(picture, box), ScaleFilter(picture, box)
+        self._place, self._angle = CorrelationFilter(picture, box), 0.0
+        self._scale = PoseFilter(picture, box, GROWTH)
+        self._turn = PoseFilter(picture, box, np.exp(1j * TURN))
 
     def locate(self, picture: Picture, near: Box) -> Sighting:
-        match = self._place.locate(picture, near)
+        match = self._place.locate(picture, near, self._angle)
         if match.box.shared(near) < RELOOK:  # the window fades towards its edge, so look again
-            match = self._place.locate(picture, match.box)
+            match = self._place.locate(picture, match.box, self._angle)
 
         def accept(trust: float) -> Box:
             self._place.learn(match, trust)
-            return match.box.scaled(self._scale.follow(picture, match.box, trust))
+            if UPRIGHT:
+                self._angle += TURN * self._turn.follow(picture, match.box, self._angle, trust)
+                self._angle *= UPRIGHT
+            steps = self._scale.follow(picture, match.box, self._angle, trust)
+            return match.box.scaled(GROWTH**steps)
 
         return Sighting(match.box, match.peak, accept)
 
 
-RELOOK = 0.75
+RELOOK, GROWTH, TURN, UPRIGHT = 0.75, 1.04, 0.07, 0.98

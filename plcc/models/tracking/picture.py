@@ -59,8 +59,8 @@ class Picture:
         self._grey = self._grey or Picture(cv2.cvtColor(self._levels[0], cv2.COLOR_BGR2GRAY))
         return self._grey
 
-    def patch(self, box: Box, columns: int, rows: int) -> Array:
-        """The box, resampled. Beyond the frame, its edge repeats."""
+    def patch(self, box: Box, columns: int, rows: int, angle: float = 0) -> Array:
+        """The box, turned about its centre and resampled. Beyond the frame, its edge repeats."""
         across, down = box.width / columns, box.height / rows
         level = max(0, math.floor(math.log2(across * down) / 2 + 0.25))
         while len(self._levels) <= level and min(self._levels[-1].shape[:2]) > 1:
@@ -69,7 +69,10 @@ class Picture:
                 cv2.resize(last, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
             )
         level = min(level, len(self._levels) - 1)
-        source = np.array([[across, 0, box.x + across / 2], [0, down, box.y + down / 2]]) / 2**level
+        cos, sin = math.cos(angle), math.sin(angle)
+        source = np.array([[across * cos, -down * sin, 0], [across * sin, down * cos, 0]])
+        source[:, 2] = box.centre - source @ ((columns - 1) / 2, (rows - 1) / 2, 0)
+        source /= 2**level
         source[:, 2] -= 0.5
         return cv2.warpAffine(
             self._levels[level],
