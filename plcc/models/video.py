@@ -30,7 +30,8 @@ os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")  # our diagnostics say it 
 class Video:
     """A video file, or the camera with that number. Iterate over it for colour frames.
 
-    `length` is the number of frames that the file's header states, or None.
+    `length` is the number of frames that the file's header states, or None. `seconds` is the time
+    in the file of the frame last given.
     """
 
     def __init__(self, source: str | Path | int) -> None:
@@ -52,18 +53,19 @@ class Video:
             raise self._refuse(cause, "scale the video down", Code.LIMIT)
         fps, length = map(self._capture.get, (cv2.CAP_PROP_FPS, cv2.CAP_PROP_FRAME_COUNT))
         self.fps = fps if fps > 0 else USUAL_FPS
+        self.seconds = 0.0
         self.length = int(length) if length > 0 and not self.live else None
 
     def __iter__(self) -> Iterator[Frame]:
-        frame, count, seconds = self._first, 0, 0.0
+        frame, count = self._first, 0
         while frame is not None:
-            count, seconds = count + 1, self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
+            count, self.seconds = count + 1, self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
             yield frame
             frame = self._capture.read()[1]
         if self.live:
             raise self._refuse("the camera stopped giving pictures", "check its cable")
         # The time counts too: at a variable frame rate, a whole file has fewer frames than stated.
-        if self.length and max(count, seconds * self.fps) + 1 < WHOLE * self.length:
+        if self.length and max(count, self.seconds * self.fps) + 1 < WHOLE * self.length:
             cause = f"the video breaks off after {count} of its {self.length} frames"
             raise self._refuse(cause, "copy or export it again")
 

@@ -18,12 +18,15 @@ FINE = 2 * CELLS  # a side of the interpolated response
 PADDING = 3.0  # the search window, less the target, in target sides
 PEAK_WIDTH = 1 / 12  # of the wanted response, in target sides
 RATE = 0.012
+PRIOR_SHARE = 0.15  # the first view is learned again at this share of the rate, against drift
 EDGE_PENALTY = 0.5  # on a coefficient at the target's edge, over the energy of a channel
 MAX_PENALTY = 20.0
-FIRST_STEPS, STEPS, SOLVE_EVERY = 60, 4, 4
-COLOUR_SHARE = 0.43
+FIRST_STEPS, STEPS, SOLVE_EVERY = 60, 4, 4  # of conjugate gradients
+EARLY = 9  # each of the first lessons changes much, and is solved at once
+COLOUR_WEIGHT = 0.6  # of the colour response, beside the filter's
 
 _TAPER = np.outer(*[np.hanning(CELLS + 2)[1:-1]] * 2).astype(np.float32)
+_COLOUR_SAY = COLOUR_WEIGHT * np.outer(*[np.hanning(FINE + 1)[:-1] ** 0.5] * 2).astype(np.float32)
 _DOWN, _ACROSS = fft.fftfreq(CELLS)[:, None], fft.rfftfreq(CELLS)
 _BELOW_NYQUIST = ((np.abs(_DOWN) < 0.5) & (_ACROSS < 0.5)).astype(np.float32)
 _MIRRORED = np.where(_ACROSS > 0, 2, 1).astype(np.float32)  # columns that a half spectrum omits
@@ -56,12 +59,12 @@ class CorrelationFilter:
         energy = float((np.abs(spectra) ** 2 * _MIRRORED).sum()) / len(spectra) / CELLS**2
         penalty = np.minimum(EDGE_PENALTY * (bowl + 0.03) ** 2, MAX_PENALTY)
         self._penalty = (energy * penalty).astype(np.float32)
-        self._usual_penalty = energy * EDGE_PENALTY
+        self._usual_penalty = 4 * energy * EDGE_PENALTY
 
         pairs = len(spectra) * (len(spectra) + 1) // 2
         self._pairs = np.zeros((pairs, 2, spectra[0].size), np.float32)
         self._target, self._filter = np.zeros_like(spectra), np.zeros_like(spectra)
-        self._views = 0
+        self._first, self._lessons = spectra, 0
         self._remember(spectra, 1.0)
         self._solve(FIRST_STEPS)
         self._colours = Colours(patch, (width / CELLS, height / CELLS))
@@ -73,13 +76,10 @@ class CorrelationFilter:
         half = CELLS // 2
         padded[:half, : half + 1], padded[-half:, : half + 1] = spectrum[:half], spectrum[half:]
         response = fft.irfft2(padded) * (FINE / CELLS) ** 2
-        tint = self._colours.response(patch)
-        merged = response + COLOUR_SHARE * tint * _PRIOR
-        column, row = summit(merged)[0]
+        column, row = summit(response + self._colours.response(patch) * _COLOUR_SAY)[0]
         right, down = column / FINE - 0.5, row / FINE - 0.5
         move = complex(right * window.width, down * window.height) * np.exp(1j * angle)
         peak = float(response[round(row), round(column)])
-        peak += MIX * float(tint[round(row), round(column)] - tint.mean())
         return Match(near.moved(move.real, move.imag), peak, (right, down), spectra, patch)
 
     def learn(self, match: Match, trust: float) -> None:
@@ -87,14 +87,15 @@ class CorrelationFilter:
         centred = match.spectra * _shift(-right * CELLS, -down * CELLS)
         self._remember(centred, RATE * trust)
         self._colours.learn(match.patch, right, down, trust)
-        if self._views % SOLVE_EVERY == 0 or self._views < 10:
+        self._lessons += 1
+        if self._lessons % SOLVE_EVERY == 0 or self._lessons < EARLY:
+            self._remember(self._first, PRIOR_SHARE * RATE * SOLVE_EVERY)
             self._solve(STEPS)
 
     def _remember(self, spectra: Array, rate: float) -> None:
         weighted = spectra.reshape(len(spectra), -1) * rate**0.5
         accumulate(weighted, np.float32(1 - rate), self._pairs)
         self._target += rate * (spectra.conj() * self._wanted - self._target)
-        self._views += 1
 
     def _left_side(self, spectra: Array) -> Array:
         flat = spectra.reshape(len(spectra), -1)
@@ -109,7 +110,8 @@ class CorrelationFilter:
     def _solve(self, steps: int) -> None:
         diagonal = np.arange(1, len(self._filter) + 1).cumsum() - 1
         power = self._pairs[diagonal, 0].reshape(self._filter.shape)
-        easing = 1 / (0.75 * power + 0.25 * power.mean(0) + EASE * self._usual_penalty)
+        # The preconditioner: roughly the diagonal of the equations.
+        easing = 1 / (0.75 * power + 0.25 * power.mean(0) + self._usual_penalty)
         residual = self._target - self._left_side(self._filter)
         direction, last = np.zeros_like(residual), 1.0
         for _ in range(steps):
@@ -122,10 +124,6 @@ class CorrelationFilter:
             step, last = size / _dot(direction, change), size
             self._filter += step * direction
             residual -= step * change
-
-
-EASE, MIX = 4.0, 0.0
-_PRIOR = np.outer(*[np.hanning(FINE + 1)[:-1]] * 2).astype(np.float32) ** 0.5
 
 
 def _look(picture: Picture, box: Box, angle: float) -> tuple[Box, Array, Array]:

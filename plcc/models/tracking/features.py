@@ -9,6 +9,9 @@ from plcc.models.tracking.kernels import BINS, CELL, saturate, vote
 from plcc.models.tracking.picture import Array
 
 
+LIGHT, HUE = 1.2, 1.5  # the weights of the tones, beside the gradients
+
+
 def _harmonics() -> Array:
     """Takes 18 signed and 9 unsigned directions to their 13 lowest circular harmonics."""
     angles = np.arange(BINS + BINS // 2) * 2 * np.pi / BINS
@@ -19,7 +22,7 @@ def _harmonics() -> Array:
 
 
 _HARMONICS = _harmonics()
-_NOISE = 4 * (CELL**2 * 1.0) ** 2  # the energy of a block with gradients of one grey level
+_NOISE = 4 * CELL**4  # the energy of a block with gradients of one grey level
 
 
 def gradients(grey: Array) -> Array:
@@ -55,6 +58,3 @@ def tones(small: Array) -> Array:
         ]
     light = light - light.mean()
     return np.array([LIGHT * np.tanh(light / (1.5 * light.std() + 4)), *hues])
-
-
-HUE, LIGHT = 1.5, 1.2

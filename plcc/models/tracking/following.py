@@ -14,8 +14,11 @@ from plcc.models.tracking.picture import Box, Picture, summit, vertex
 from plcc.models.tracking.pose import PoseFilter
 from plcc.models.tracking.recognition import Recognizer, describe
 
-REACH = 2 * SIDE // 3
-ZOOM, ZOOM_RATE = 1.06, 0.3
+REACH = 2 * SIDE // 3  # of the plain search, in pixels of the resampled target
+ZOOM, ZOOM_RATE = 1.06, 0.3  # the plain method tries that step each way, and takes a part of it
+GROWTH, TURN = 1.04, 0.07  # between the views of the pose filters; radians
+UPRIGHT = 0.98  # of the angle is kept at each look, so that errors fade, and so does a lost pose
+RELOOK = 0.75  # a box that keeps less of its last place has moved far
 
 
 class Sighting(NamedTuple):
@@ -50,7 +53,7 @@ class BoostedFollower:
 
 
 class FilterFollower:
-    """The default. The boosted classifiers only detect, so they need fewer lessons."""
+    """The default: filters for place, angle and scale. The boosted classifiers only detect."""
 
     lesson_every = 4
 
@@ -60,19 +63,15 @@ class FilterFollower:
         self._turn = PoseFilter(picture, box, np.exp(1j * TURN))
 
     def locate(self, picture: Picture, near: Box) -> Sighting:
+        self._angle *= UPRIGHT
         match = self._place.locate(picture, near, self._angle)
         if match.box.shared(near) < RELOOK:  # the window fades towards its edge, so look again
             match = self._place.locate(picture, match.box, self._angle)
 
         def accept(trust: float) -> Box:
             self._place.learn(match, trust)
-            if UPRIGHT:
-                self._angle += TURN * self._turn.follow(picture, match.box, self._angle, trust)
-                self._angle *= UPRIGHT
+            self._angle += TURN * self._turn.follow(picture, match.box, self._angle, trust)
             steps = self._scale.follow(picture, match.box, self._angle, trust)
             return match.box.scaled(GROWTH**steps)
 
         return Sighting(match.box, match.peak, accept)
-
-
-RELOOK, GROWTH, TURN, UPRIGHT = 0.75, 1.04, 0.07, 0.98

@@ -6,10 +6,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from plcc.models.checks import bad_data
-from plcc.models.tracking.picture import Array, Box
+from plcc.models.tracking.picture import Array, Box, Picture
 
 MIN_SIDE = 4  # pixels
 MAX_SIDE = 16_384  # of a frame; OpenCV's warps count pixels in 16 bits
+MIN_CONTRAST = 0.5  # grey levels
 MIN_IN_VIEW = 0.5  # of the first box
 
 
@@ -33,7 +34,8 @@ def checked_frame(frame: ArrayLike, shape: tuple[int, ...] | None = None) -> Arr
     return np.ascontiguousarray(pixels)
 
 
-def checked_box(given: ArrayLike, frame: Box) -> Box:
+def checked_box(given: ArrayLike, picture: Picture) -> Box:
+    frame = picture.bounds
     remedy = "give x and y of the top left corner, then width and height, in pixels"
     try:
         box = Box(*np.asarray(given, float).ravel().tolist())
@@ -47,4 +49,6 @@ def checked_box(given: ArrayLike, frame: Box) -> Box:
     if box.shared(frame) < MIN_IN_VIEW:
         cause = f"{name} lies mostly outside the frame of {frame.width} x {frame.height} pixels"
         raise bad_data(cause, remedy)
+    if picture.patch(box.scaled(1.5), 48, 48).std((0, 1)).max() < MIN_CONTRAST:
+        raise bad_data(f"{name} is blank in the first frame", "start where the target shows")
     return box

@@ -19,6 +19,7 @@ FINER = 8  # the response is interpolated between steps
 
 _STEPS = np.arange(VIEWS) - VIEWS // 2
 _TAPER = np.hanning(VIEWS + 2)[1:-1, None].astype(np.float32)
+_WANTED = fft.rfft(np.exp(-0.5 * (fft.ifftshift(_STEPS) / PEAK_WIDTH) ** 2)).real
 _FREQUENCIES = fft.rfftfreq(VIEWS)[:, None]
 
 
@@ -34,20 +35,18 @@ class PoseFilter:
         points = (points * step ** _STEPS[:, None, None] / REACH).reshape(-1, columns)
         self._x = np.asarray((points.real / box.width + 0.5) * 2 * columns - 0.5, np.float32)
         self._y = np.asarray((points.imag / box.height + 0.5) * 2 * rows - 0.5, np.float32)
-        self._wanted = fft.rfft(np.exp(-0.5 * (fft.ifftshift(_STEPS) / PEAK_WIDTH) ** 2)).real
         self._model = self._look(picture, box, 0)
         self._power = _power(self._model)
 
     def follow(self, picture: Picture, box: Box, angle: float, trust: float) -> float:
         """By how many steps the target differs from the turned box. Learns the view."""
         spectra = self._look(picture, box, angle)
-        spectrum = self._wanted * np.vecdot(self._model, spectra) / (self._power + 0.01)
+        spectrum = _WANTED * np.vecdot(self._model, spectra) / (self._power + 0.01)
         response = fft.fftshift(fft.irfft(spectrum, VIEWS * FINER))
         best = int(response[1:-1].argmax()) + 1
         if response[best] <= 0:
             return 0.0
         steps = (best + vertex(*response[best - 1 : best + 2]) - len(response) // 2) / FINER
-        steps = float(np.clip(steps * trust**TP, -LIMIT, LIMIT))
         centred = spectra * np.exp(2j * np.pi * steps * _FREQUENCIES).astype(np.complex64)
         self._model += RATE * trust * (centred - self._model)
         self._power += RATE * trust * (_power(centred) - self._power)
@@ -64,5 +63,3 @@ class PoseFilter:
 
 def _power(spectra: Array) -> Array:
     return np.asarray(np.vecdot(spectra, spectra).real)
-
-TP, LIMIT = 0, 9

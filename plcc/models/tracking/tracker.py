@@ -15,21 +15,24 @@ from plcc.models.tracking.inputs import MIN_SIDE, checked_box, checked_frame
 from plcc.models.tracking.picture import Box, Picture
 from plcc.models.tracking.recognition import Recognizer, describe
 
-# Confidence is a sighting's strength over the usual strength.
-LOST, DOUBT, SURE = 0.3, 0.45, 0.7
-RESUME, REGAIN = 0.45, 0.6
-LEAD, LEAD_NEAR = 0.05, -0.05
+# Confidence is a sighting's strength over the usual strength. These are levels of it.
+LOST = 0.3  # below it, the target is lost
+DOUBT = 0.45  # below it, the detector looks for a better place; a lost target needs it to resume
+REGAIN = 0.6  # what a place that the detector found needs
+SURE = 0.7  # from here, a view is learned in full, and the recogniser learns too
+
+LEAD_NEAR, LEAD_FAR = -0.05, 0.05  # the recogniser's lead, to resume and to regain
+FIRST_USUAL = 0.5  # of the strength on the first frame, which no later frame reaches
 USUAL_RATE = 0.05
-SURVEY_EVERY = 10
-IN_VIEW = 0.4
-FIRST = 0.5
+SURVEY_EVERY = 10  # frames
+IN_VIEW = 0.4  # a box with less of it inside the frame has left
 
 
 class BoostingTracker:
     """Follows one target, says when it is lost, and finds it again. Used as OpenCV's trackers are.
 
-    `method` "plain" follows with the boosted classifier alone. After each frame, `confidence` is
-    from 0 to 1.
+    `method` "plain" follows with the boosted classifier alone. After each frame, `box` is the last
+    known place and `confidence` is from 0 to 1.
     """
 
     def __init__(
@@ -45,17 +48,17 @@ class BoostingTracker:
         """Start on the target in `box`: x and y of its top left corner, width and height."""
         pixels = checked_frame(frame)
         picture = Picture(pixels)
-        self._box, self._shape = checked_box(box, picture.bounds), pixels.shape
-        self._booster = Booster(picture, self._box, np.random.default_rng(self.seed))
+        self.box, self._shape = checked_box(box, picture), pixels.shape
+        self._booster = Booster(picture, self.box, np.random.default_rng(self.seed))
         self._detector = Detector(self._booster)
-        self._recognizer = Recognizer(picture, self._box)
+        self._recognizer = Recognizer(picture, self.box)
         self._follower = (
             BoostedFollower(self._booster, self._recognizer)
             if self.method == "plain"
-            else FilterFollower(picture, self._box)
+            else FilterFollower(picture, self.box)
         )
         self._found, self._lessons, self.confidence = True, 0, 1.0
-        self._usual = FIRST * self._follower.locate(picture, self._box).strength + 1e-6
+        self._usual = FIRST_USUAL * self._follower.locate(picture, self.box).strength + 1e-6
         self._survey(picture)
 
     def update(self, frame: ArrayLike) -> tuple[bool, Box]:
@@ -63,19 +66,19 @@ class BoostingTracker:
         if self._shape is None:
             raise bad_model("the tracker has no target yet", "call init(frame, box) first")
         picture = Picture(checked_frame(frame, self._shape))
-        sighting = self._follower.locate(picture, self._box)
+        sighting = self._follower.locate(picture, self.box)
         confidence = self._rate(picture, sighting)
         if self._found:
             self._found = confidence >= LOST
         else:
-            self._found = confidence >= RESUME and self._lead(picture, sighting.box) > LEAD_NEAR
+            self._found = confidence >= DOUBT and self._lead(picture, sighting.box) > LEAD_NEAR
         other = self._search(picture) if not self._found or confidence < DOUBT else None
         if other and self._rate(picture, other) >= REGAIN:
             sighting, confidence, self._found = other, self._rate(picture, other), True
         self.confidence = min(confidence, 1.0)
         if self._found:
             self._accept(picture, sighting)
-        return self._found, self._box
+        return self._found, self.box
 
     def _rate(self, picture: Picture, sighting: Sighting) -> float:
         in_view = sighting.box.shared(picture.bounds) >= IN_VIEW
@@ -85,32 +88,29 @@ class BoostingTracker:
         return self._recognizer.lead(describe(picture, box))
 
     def _search(self, picture: Picture) -> Sighting | None:
-        boxes = self._detector.propose(picture, self._box)
+        boxes = self._detector.propose(picture, self.box)
         best = max(boxes, key=lambda box: self._lead(picture, box))
         sighting = self._follower.locate(picture, best)
-        return sighting if self._lead(picture, sighting.box) > LEAD else None
+        return sighting if self._lead(picture, sighting.box) > LEAD_FAR else None
 
     def _accept(self, picture: Picture, sighting: Sighting) -> None:
-        trust = min(self.confidence / SURE, 1) ** POWER
+        trust = min(self.confidence / SURE, 1)
         box = sighting.accept(trust)
         fits = MIN_SIDE <= box.side <= picture.bounds.side
-        self._box = box if fits else sighting.box
+        self.box = box if fits else sighting.box
         self._usual += (
             max(USUAL_RATE, 1 / (self._lessons + 2)) * trust * (sighting.strength - self._usual)
         )
         self._lessons += 1
         if self._lessons % self._follower.lesson_every == 0:
-            self._booster.learn(picture, self._box, trust)
+            self._booster.learn(picture, self.box, trust)
             if self.confidence >= SURE:
-                self._recognizer.learn_target(describe(picture, self._box))
+                self._recognizer.learn_target(describe(picture, self.box))
         if self._lessons % SURVEY_EVERY == 0 and self.confidence >= SURE:
             self._survey(picture)
 
     def _survey(self, picture: Picture) -> None:
         """While the target's place is known, whatever else the detector proposes is not it."""
-        for box in self._detector.propose(picture, self._box):
-            if box.shared(self._box) < 0.2:
+        for box in self._detector.propose(picture, self.box):
+            if box.shared(self.box) < 0.2:
                 self._recognizer.learn_other(describe(picture, box))
-
-
-POWER = 1
