@@ -53,7 +53,7 @@ class Classifier:
     def _votes(self, values: Array, features: Array | slice) -> Array:
         variances = self._variances[:, features]
         surprise = (values - self._means[:, features]) ** 2 / variances + np.log(variances)
-        return np.asarray(np.clip((surprise[1] - surprise[0]) / 4, -1, 1))
+        return np.asarray(np.tanh((surprise[1] - surprise[0]) / 4))
 
     def _select(self, votes: Array, labels: Array, weights: Array) -> None:
         """Greedily add the weak classifier that best fits what those before it get wrong."""

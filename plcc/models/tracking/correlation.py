@@ -76,7 +76,7 @@ class CorrelationFilter:
         half = CELLS // 2
         padded[:half, : half + 1], padded[-half:, : half + 1] = spectrum[:half], spectrum[half:]
         response = fft.irfft2(padded) * (FINE / CELLS) ** 2
-        column, row = summit(response + self._colours.response(patch) * _COLOUR_SAY)[0]
+        column, row = summit(response + self._colours.response(patch) * _COLOUR_SAY)
         right, down = column / FINE - 0.5, row / FINE - 0.5
         move = complex(right * window.width, down * window.height) * np.exp(1j * angle)
         peak = float(response[round(row), round(column)])

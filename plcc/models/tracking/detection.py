@@ -25,9 +25,9 @@ class Detector:
         self._zooms, self._classifiers = cycle(ZOOMS), cycle([booster.online, booster.prior])
         self._band = 0.0
 
-    def propose(self, picture: Picture, size: Box) -> list[Box]:
-        """Boxes about as large as `size`, apart from each other, the likeliest first."""
-        zoom, classifier = next(self._zooms), next(self._classifiers)
+    def propose(self, picture: Picture, size: Box, any_size: bool) -> list[Box]:
+        """Boxes as large as `size` or, in turn, near it: apart, and the likeliest first."""
+        zoom, classifier = next(self._zooms) if any_size else 1, next(self._classifiers)
         corner = Box(0, 0, size.width * zoom, size.height * zoom)
         windows = Windows(picture, self._pool, corner, self._moves(picture.bounds, corner))
         rough = classifier.score(windows.features(classifier.chosen[:SCREENING]))

@@ -8,7 +8,6 @@ import numpy as np
 from plcc.models.tracking.kernels import BINS, CELL, saturate, vote
 from plcc.models.tracking.picture import Array
 
-
 LIGHT, HUE = 1.2, 1.5  # the weights of the tones, beside the gradients
 
 

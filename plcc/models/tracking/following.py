@@ -15,10 +15,12 @@ from plcc.models.tracking.pose import PoseFilter
 from plcc.models.tracking.recognition import Recognizer, describe
 
 REACH = 2 * SIDE // 3  # of the plain search, in pixels of the resampled target
-ZOOM, ZOOM_RATE = 1.06, 0.3  # the plain method tries that step each way, and takes a part of it
+ZOOM, ZOOM_RATE = 1.06, 0.5  # the plain method tries that step each way, and takes a part of it
 GROWTH, TURN = 1.04, 0.07  # between the views of the pose filters; radians
 UPRIGHT = 0.98  # of the angle is kept at each look, so that errors fade, and so does a lost pose
 RELOOK = 0.75  # a box that keeps less of its last place has moved far
+
+_MOVES = grid(*[np.arange(-REACH, REACH + 1)] * 2)
 
 
 class Sighting(NamedTuple):
@@ -28,7 +30,7 @@ class Sighting(NamedTuple):
 
 
 class BoostedFollower:
-    """The plain method: the window that the online classifier scores highest."""
+    """The plain method: the window that the online classifier scores highest, sized by likeness."""
 
     lesson_every = 1
 
@@ -36,20 +38,19 @@ class BoostedFollower:
         self._pool, self._classifier, self._recognizer = booster.pool, booster.online, recognizer
 
     def locate(self, picture: Picture, near: Box) -> Sighting:
-        box = self._best(picture, near, REACH)[1]
+        windows = Windows(picture, self._pool, near, _MOVES)
+        scores = self._classifier.score(windows.features(self._classifier.chosen))
+        box = windows.box(0, summit(scores.reshape(2 * REACH + 1, -1)))
+
+        def likeness(zoom: float) -> float:
+            return self._recognizer.likeness(describe(picture, box.scaled(zoom)))
 
         def accept(_trust: float) -> Box:
-            scores = [self._best(picture, box.scaled(ZOOM**k), 2)[0] for k in (-1, 0, 1)]
-            return box.scaled(ZOOM ** (ZOOM_RATE * vertex(*scores)))
+            steps = vertex(likeness(1 / ZOOM), here, likeness(ZOOM))
+            return box.scaled(ZOOM ** (ZOOM_RATE * steps))
 
-        return Sighting(box, self._recognizer.likeness(describe(picture, box)), accept)
-
-    def _best(self, picture: Picture, near: Box, reach: int) -> tuple[float, Box]:
-        steps = np.arange(-reach, reach + 1)
-        windows = Windows(picture, self._pool, near, grid(steps, steps))
-        scores = self._classifier.score(windows.features(self._classifier.chosen))
-        (right, down), height = summit(scores.reshape(len(steps), -1))
-        return height, windows.box(0, (right, down))
+        here = likeness(1)
+        return Sighting(box, max(here, 0) ** 2, accept)
 
 
 class FilterFollower:

@@ -89,10 +89,9 @@ def vertex(before: float, at: float, after: float) -> float:
     return min(max(float((after - before) / (2 * bend)), -0.5), 0.5) if bend > 0 else 0.0
 
 
-def summit(scores: Array) -> tuple[tuple[float, float], float]:
-    """The column and row of the highest score inside the rim, between cells, and that score."""
+def summit(scores: Array) -> tuple[float, float]:
+    """The column and row of the highest score inside the rim, interpolated between cells."""
     inner = scores[1:-1, 1:-1]
     row, column = divmod(int(inner.argmax()), inner.shape[1])
     around = scores[row : row + 3, column : column + 3]
-    place = column + 1 + vertex(*around[1]), row + 1 + vertex(*around[:, 1])
-    return place, float(around[1, 1])
+    return column + 1 + vertex(*around[1]), row + 1 + vertex(*around[:, 1])

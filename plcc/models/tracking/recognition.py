@@ -13,6 +13,7 @@ from plcc.models.tracking.picture import Array, Box, Picture
 CELLS = 8
 MAX_VIEWS = 60
 NOVEL = 0.85  # a view is kept if none that is known is more like it
+NOVEL_OTHER = 0.95  # finer, since a look-alike differs little from the target
 
 
 class Recognizer:
@@ -36,7 +37,7 @@ class Recognizer:
             self._views.append(view)
 
     def learn_other(self, view: Array) -> None:
-        if _nearest([np.zeros_like(view), *self._others], view) < NOVEL:
+        if _nearest([np.zeros_like(view), *self._others], view) < NOVEL_OTHER:
             self._others.append(view)
 
 

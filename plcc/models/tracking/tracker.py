@@ -22,6 +22,8 @@ REGAIN = 0.6  # what a place that the detector found needs
 SURE = 0.7  # from here, a view is learned in full, and the recogniser learns too
 
 LEAD_NEAR, LEAD_FAR = -0.05, 0.05  # the recogniser's lead, to resume and to regain
+STRANGE = 0.25  # a doubtful view with less likeness is something else
+RESIZE_AFTER, RESIZE_PROOF = 10, 0.4  # frames lost; more confidence for each e-fold of size
 FIRST_USUAL = 0.5  # of the strength on the first frame, which no later frame reaches
 USUAL_RATE = 0.05
 SURVEY_EVERY = 10  # frames
@@ -57,7 +59,7 @@ class BoostingTracker:
             if self.method == "plain"
             else FilterFollower(picture, self.box)
         )
-        self._found, self._lessons, self.confidence = True, 0, 1.0
+        self._lost_for, self._lessons, self.confidence = 0, 0, 1.0
         self._usual = FIRST_USUAL * self._follower.locate(picture, self.box).strength + 1e-6
         self._survey(picture)
 
@@ -68,17 +70,22 @@ class BoostingTracker:
         picture = Picture(checked_frame(frame, self._shape))
         sighting = self._follower.locate(picture, self.box)
         confidence = self._rate(picture, sighting)
-        if self._found:
-            self._found = confidence >= LOST
-        else:
-            self._found = confidence >= DOUBT and self._lead(picture, sighting.box) > LEAD_NEAR
-        other = self._search(picture) if not self._found or confidence < DOUBT else None
-        if other and self._rate(picture, other) >= REGAIN:
-            sighting, confidence, self._found = other, self._rate(picture, other), True
+        found = self._holds(picture, sighting.box, confidence)
+        if (not found or confidence < DOUBT) and (other := self._search(picture, found)):
+            sighting, confidence, found = other, self._rate(picture, other), True
         self.confidence = min(confidence, 1.0)
-        if self._found:
+        self._lost_for = 0 if found else self._lost_for + 1
+        if found:
             self._accept(picture, sighting)
-        return self._found, self.box
+        return found, self.box
+
+    def _holds(self, picture: Picture, box: Box, confidence: float) -> bool:
+        """Whether a box near the last one holds the target. In doubt, the recogniser decides."""
+        if self._lost_for:
+            return confidence >= DOUBT and self._lead(picture, box) > LEAD_NEAR
+        if LOST <= confidence < DOUBT:
+            return self._recognizer.likeness(describe(picture, box)) >= STRANGE
+        return confidence >= DOUBT
 
     def _rate(self, picture: Picture, sighting: Sighting) -> float:
         in_view = sighting.box.shared(picture.bounds) >= IN_VIEW
@@ -87,11 +94,14 @@ class BoostingTracker:
     def _lead(self, picture: Picture, box: Box) -> float:
         return self._recognizer.lead(describe(picture, box))
 
-    def _search(self, picture: Picture) -> Sighting | None:
-        boxes = self._detector.propose(picture, self.box)
+    def _search(self, picture: Picture, found: bool) -> Sighting | None:
+        """The target elsewhere. To differ in size, or to displace a sighting, takes more proof."""
+        boxes = self._detector.propose(picture, self.box, self._lost_for >= RESIZE_AFTER)
         best = max(boxes, key=lambda box: self._lead(picture, box))
         sighting = self._follower.locate(picture, best)
-        return sighting if self._lead(picture, sighting.box) > LEAD_FAR else None
+        needed = (SURE if found else REGAIN) + RESIZE_PROOF * abs(np.log(best.side / self.box.side))
+        proven = self._rate(picture, sighting) >= needed
+        return sighting if proven and self._lead(picture, sighting.box) > LEAD_FAR else None
 
     def _accept(self, picture: Picture, sighting: Sighting) -> None:
         trust = min(self.confidence / SURE, 1)
@@ -111,6 +121,6 @@ class BoostingTracker:
 
     def _survey(self, picture: Picture) -> None:
         """While the target's place is known, whatever else the detector proposes is not it."""
-        for box in self._detector.propose(picture, self.box):
+        for box in self._detector.propose(picture, self.box, any_size=True):
             if box.shared(self.box) < 0.2:
                 self._recognizer.learn_other(describe(picture, box))
