@@ -15,6 +15,7 @@ from plcc.controllers.samples import SYNTHETIC, poses
 from plcc.controllers.shipped.feeds import names_in
 from plcc.controllers.shipped.geometry import travel
 from plcc.models.checks import Floats, bad_data, in_range, matrix
+from plcc.models.mixture.dataset import NOT_FEATURES
 from plcc.models.tables import open_table
 
 SHARE = 0.8  # of the travel, for a recording that is scaled to fit
@@ -39,8 +40,10 @@ class Mixture:
         if model and recording:
             raise bad_data("there are two sources of poses", "give --recording or --model")
         if model:
-            self._rows = self._keys = models.load(model, models.GreedyGaussianMixture).means_
-            self._names = tuple(f"column {n + 1}" for n in range(self._rows.shape[1]))
+            saved = models.load(model, models.GreedyGaussianMixture)
+            self._rows = self._keys = saved.means_
+            numbered = (f"column {n + 1}" for n in range(self._rows.shape[1]))
+            self._names = tuple(saved.columns_ or numbered)
         else:
             self._names, self._rows = _read(recording, columns)
             self._keys = key_poses(self._rows)
@@ -113,6 +116,6 @@ def _read(path: Path | None, columns: str) -> tuple[tuple[str, ...], Floats]:
     names = tuple(
         names_in(columns)
         or [found for axis in Pose._fields if (found := table.find(axis))]
-        or [name for name in table.numeric if name != table.find("time", "t")]
+        or [name for name in table.numeric if name.lower() not in (*NOT_FEATURES, "t")]
     )
     return names, matrix(table.numbers(names), str(path), min_rows=10)
