@@ -3,6 +3,7 @@
 import csv
 import math
 import os
+import random
 from pathlib import Path
 
 import pytest
@@ -109,3 +110,12 @@ def test_paths_take_the_listed_optimal_times(plan):
         taken = seconds(plan(*case))
         assert taken <= listed * (1.05 if too_fast_at_first else 1.005) + 0.002, number
         assert too_fast_at_first or taken >= listed - 0.001, number
+
+
+def test_a_target_that_shifts_a_little_while_the_axis_brakes_for_it_is_still_reached(plan):
+    dice, jmax = random.Random(1), 2e4
+    for _ in range(2000):
+        left = dice.uniform(0.002, 0.07)  # seconds of the last phase
+        speed = jmax * left**2 / 2 + dice.choice([-1, 1]) * 10 ** dice.uniform(-14, 0)
+        shift = dice.choice([-1, 1]) * 10 ** dice.uniform(-6, 0)
+        plan(-jmax * left**3 / 6, speed, -jmax * left, shift, 200, 1500, jmax)

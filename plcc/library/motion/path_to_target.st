@@ -5,6 +5,8 @@
 
 VAR_GLOBAL CONSTANT
   PATH_TOLERANCE : LREAL := 0.001;  // counts; the profile's last segment takes this up
+  PATH_LEAST_GAIN : LREAL := 0.1;   // of the miss, in a round of the search
+  PATH_STRIDE : LREAL := 0.25;      // of the time that is left to search
 END_VAR
 
 FUNCTION PATH_TO_TARGET
@@ -64,12 +66,16 @@ END_FUNCTION
 
 (* How long to stay in Phase. Stopping from its start misses by Short (positive), and from its end
    by Over (negative). This is regula falsi, which shrinks the miss at an end that stays put (the
-   Anderson-Bjorck rule). Travel grows about as the square of the time, so it compares roots. *)
+   Anderson-Bjorck rule). Travel grows about as the square of the time, so it compares roots.
+
+   Near the end of a stop, the miss can stay almost level for a long while and then fall steeply.
+   So a guess that gains little is followed by a stride towards the other end. *)
 FUNCTION SWITCHING_TIME : LREAL
   VAR_IN_OUT Phase : PATH_PHASE; Dynamics : PATH_DYNAMICS; END_VAR
   VAR_INPUT Target : LREAL; Backward : BOOL; Short, Over : LREAL; END_VAR
   VAR
-    Early, Late, Guess, Wanted, EarlyMiss, LateMiss, Miss, LastMiss : LREAL;
+    Early, Late, Guess, Wanted, EarlyMiss, LateMiss, Miss, LastMiss, Share, Gain : LREAL;
+    Stuck : BOOL;
     Point : PATH_POINT;
     Round : DINT;
   END_VAR
@@ -79,11 +85,15 @@ FUNCTION SWITCHING_TIME : LREAL
   EarlyMiss := Wanted;
   LateMiss := Wanted - SQRT(Short - Over);
   Guess := Late;
-  FOR Round := 1 TO 30 DO
+  FOR Round := 1 TO 100 DO
     IF EarlyMiss = LateMiss THEN
       EXIT;
     END_IF;
-    Guess := Early + (Late - Early) * EarlyMiss / (EarlyMiss - LateMiss);
+    Share := EarlyMiss / (EarlyMiss - LateMiss);
+    IF Stuck THEN
+      Share := SEL(LastMiss > 0.0, MIN(Share, 1.0 - PATH_STRIDE), MAX(Share, PATH_STRIDE));
+    END_IF;
+    Guess := Early + (Late - Early) * Share;
     Point := Phase.Start;
     POINT_ADVANCE(Point, Phase.Jerk, Guess);
     Miss := MIRRORED(Backward, Target - REST_POSITION(Point, Dynamics));
@@ -91,26 +101,20 @@ FUNCTION SWITCHING_TIME : LREAL
       EXIT;
     END_IF;
     Miss := Wanted - SQRT(MAX(Short - Miss, 0.0));
+    Gain := 1.0 - Miss / SEL(Miss > 0.0, LateMiss, EarlyMiss);
+    Stuck := Gain < PATH_LEAST_GAIN;
     IF Miss > 0.0 THEN
-      IF LastMiss > 0.0 THEN LateMiss := LateMiss * SHRINKING(Miss, LastMiss); END_IF;
+      IF LastMiss > 0.0 AND NOT Stuck THEN LateMiss := LateMiss * Gain; END_IF;
       Early := Guess;
       EarlyMiss := Miss;
     ELSE
-      IF LastMiss < 0.0 THEN EarlyMiss := EarlyMiss * SHRINKING(Miss, LastMiss); END_IF;
+      IF LastMiss < 0.0 AND NOT Stuck THEN EarlyMiss := EarlyMiss * Gain; END_IF;
       Late := Guess;
       LateMiss := Miss;
     END_IF;
     LastMiss := Miss;
   END_FOR;
   SWITCHING_TIME := Guess;
-END_FUNCTION
-
-FUNCTION SHRINKING : LREAL
-  VAR_INPUT Miss, LastMiss : LREAL; END_VAR
-  SHRINKING := 1.0 - Miss / LastMiss;
-  IF SHRINKING <= 0.0 THEN
-    SHRINKING := 0.5;
-  END_IF;
 END_FUNCTION
 
 // Turning round begins just as stopping does. Until the two part, a switch changes nothing.
