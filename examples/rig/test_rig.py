@@ -6,11 +6,12 @@ from itertools import pairwise
 
 import pytest
 
+SCAN = 0.018
 AXES = ("X", "Y", "Z", "Pan", "Tilt")
 LOW, CENTRE, HIGH = (10, 10, 10, -90, -45), (150, 150, 150, 0, 0), (290, 290, 290, 90, 45)
 
 
-def send(plc, target, seconds=0.02):
+def send(plc, target, seconds=SCAN):
     """Be the host: send the same set of targets in every scan."""
     for _ in range(plc.scans_in(seconds)):
         for axis, value in zip(AXES, target, strict=True):
@@ -54,11 +55,11 @@ def test_the_home_button_homes_with_no_host(plc):
 def test_a_moving_target_is_followed_closely_and_smoothly(rig):
     x, speeds = rig.axis("X"), []
     for scan in range(200):
-        wanted = 150 + 50 * (1 - math.cos(scan * 0.04))  # up to 100 mm/s and 200 mm/s²
+        wanted = 150 + 50 * (1 - math.cos(2 * scan * SCAN))  # up to 100 mm/s and 200 mm/s²
         send(rig, (wanted, *CENTRE[1:]))
         assert abs(x.position - wanted) < 12
         speeds.append(x.velocity)
-    assert max(abs(b - a) for a, b in pairwise(speeds)) / 0.02 < 400
+    assert max(abs(b - a) for a, b in pairwise(speeds)) / SCAN < 400
 
 
 def test_targets_beyond_the_limits_end_at_the_limits(rig):
@@ -102,7 +103,7 @@ def test_a_lost_heartbeat_brakes_the_rig_and_its_return_restarts_nothing(rig):
     x, speed = rig.axis("X"), 200
     for _ in range(15):
         rig.scan()
-        assert speed - x.velocity < 1600 * 0.02
+        assert speed - x.velocity < 1600 * SCAN
         speed = x.velocity
     assert x.position < 160 and x.enabled and rig["Homed"] and not rig["Fault"]
     assert_stays_stopped_until_engaged_again(rig)

@@ -57,7 +57,7 @@ def test_a_controller_sees_the_time_the_pose_and_the_limits():
             return Decision(Pose(1e9, 100, 200))
 
     run(Watcher(), seconds=1.5)
-    assert [rig.time for rig in seen] == pytest.approx([0.02 * n for n in range(76)])
+    assert [rig.time for rig in seen] == pytest.approx([0.018 * n for n in range(85)])
     assert seen[-1].pose == pytest.approx((290, 100, 200, 0, 0), abs=0.05)
     assert (seen[0].low, seen[0].high) == ((10, 10, 10, -90, -45), (290, 290, 290, 90, 45))
 
