@@ -284,3 +284,20 @@ def test_axis_that_waits_for_a_failed_homing_never_moves(fault):
     plc.run(15)
     assert plc["home_x.Error"] and not plc["X.Homed"]
     assert plc.axis("Y").position == 150
+
+
+@pytest.mark.parametrize("method", [7, 8, 23, 24])
+@pytest.mark.parametrize("share", [0.05, 0.5])
+def test_a_noisy_switch_fails_homing_until_it_is_repaired(method, share):
+    rig, home = by_method(method, 35), (INDEXES | EDGES)[method]
+    rig.x.inject("home_noisy", share=share)
+    for _ in range(20):
+        assert (rig.finish("home"), rig["X.Homed"]) == ("HOME_SWITCH_NOISY", False)
+        assert rig.finish("reset") == "Done"
+    rig.x.repair("home_noisy")
+    assert abs(home_error(rig, home)) <= 0.006
+
+
+def test_a_switch_that_bounces_for_all_of_its_debounce_time_is_not_noisy():
+    rig = Rig("homing.method = 24\nsimulation.bounce = 0.008", period_ms=50)
+    assert all(abs(home_error(rig, EDGES[24])) <= 0.006 for _ in range(30))

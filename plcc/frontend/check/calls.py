@@ -11,6 +11,7 @@ from plcc.frontend.check.functions import STANDARD, Function, held, standard_fun
 from plcc.frontend.check.invoke import invoke
 from plcc.frontend.check.operators import plain
 from plcc.frontend.check.scope import Scope
+from plcc.frontend.check.skipping import check_skipping
 from plcc.frontend.check.values import (
     Checked,
     Fragment,
@@ -26,13 +27,6 @@ from plcc.frontend.check.values import (
 from plcc.frontend.report import problem
 from plcc.il.code import Access, Jump, Label, Literal, Routine
 from plcc.il.types import BOOL, LINT, Scalar, Section, String, Variable, stored_as
-
-# Blocks that act on an input's falling: what happens if they are skipped, and the input to use.
-_NEVER_SKIPPED = {
-    "MC_JOG": ("a jog runs on to a limit", "JogForward or JogBackward"),
-    "MC_POWER": ("the drive stays on", "Enable"),
-    "MC_STOP": ("it misses Execute's fall, and so the next stop", "Execute"),
-}
 
 
 class Bound(NamedTuple):
@@ -109,21 +103,12 @@ def call(scope: Scope, callee: Callee, arguments: list[Argument]) -> Checked:
         instance = callee.instance if isinstance(callee, Bound) else None
         pins = _by_pin(routine.owner or routine, arguments)
         if "EN" in control and not control["EN"].constant:
-            _warn_if_never_skipped(scope, routine)
+            check_skipping(scope, routine)
         result = invoke(scope, routine, instance, pins)
     if not control:
         return result
     guard = _Guard(scope, control, setup, checks, has_result(callee))
     return _then(result, guard.around)
-
-
-def _warn_if_never_skipped(scope: Scope, routine: Routine) -> None:
-    if routine.in_library and routine.name.upper() in _NEVER_SKIPPED:
-        result, pin = _NEVER_SKIPPED[routine.name.upper()]
-        cause = f"{routine.name} does not run while its EN is FALSE: {result}"
-        scope.report.warn(
-            Code.SKIPPED_BLOCK, cause, f"keep EN TRUE, and put the condition on {pin}"
-        )
 
 
 def is_indexed(value: Checked) -> bool:

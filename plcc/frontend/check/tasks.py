@@ -144,8 +144,12 @@ def entries(library: Namespace, tasks: tuple[Task, ...], has_axes: bool) -> tupl
         if output.area is Area.OUTPUT:
             stop.routine.code += clear(stop, of(access(output)))
     tick = period(tasks)
+    scans = library.globals.checked.get("TASK_SCANS")  # only if some block reads it
     for task in tasks:
-        _dispatch(scan, task, task.interval_us // tick)
+        ticks = task.interval_us // tick
+        if scans and len(tasks) > 1:
+            scan.routine.code += scan.assign(of(access(scans)), literal(UDINT, max(ticks, 1)))
+        _dispatch(scan, task, ticks)
     if has_axes:
         for scope, hook in zip(scopes, _AXIS_HOOKS, strict=True):
             scope.routine.code += call_library(scope, hook).code

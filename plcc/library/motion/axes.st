@@ -10,6 +10,7 @@ END_VAR
 
 VAR_GLOBAL
   AXES : ARRAY[1..AXIS_COUNT] OF AXIS_REF;
+  TASK_SCANS : UDINT := 1;  // until the running task is next due; the task dispatch sets it
 END_VAR
 
 // At the end of each scan, so an axis is planned for at most once however many blocks ask.
@@ -20,6 +21,9 @@ FUNCTION AXES_PLAN
   END_IF;
   IF USES(MOVE_BEGIN) THEN
     FOR Number := 1 TO AXIS_COUNT DO
+      IF USES(MC_Jog) THEN
+        JOG_WATCH(AXES[Number].Command);
+      END_IF;
       MOVE_PLAN(AXES[Number]);
     END_FOR;
   END_IF;

@@ -57,6 +57,7 @@ VAR_GLOBAL CONSTANT
   MC_HOME_INDEX_NOT_FOUND : WORD := 16#0505;  // No pulse within 1.2 turns of the edge
   MC_HOME_INDEX_TOO_CLOSE : WORD := 16#0506;  // Within a tenth of a turn of the cam's edge
   MC_HOME_TIMEOUT : WORD := 16#0507;  // One phase took longer than homing.timeout
+  MC_HOME_SWITCH_NOISY : WORD := 16#0508;  // Check its wiring, or raise debounce
 
   // Gears and cams
   MC_BAD_RATIO : WORD := 16#0601;

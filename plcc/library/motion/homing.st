@@ -75,7 +75,9 @@ FUNCTION HOMING_STEP
   Next := HOMING_NEXT(Servo, Config.Homing, LimitAhead);
   Servo.Homing.TicksLeft := Servo.Homing.TicksLeft - 1;
 
-  IF Next <> Servo.Homing.Phase THEN
+  IF Servo.Cam.Noisy AND Servo.Homing.Phase <> HOMING_PHASE#Indexing THEN
+    SERVO_FAULT(Servo, Config, MC_HOME_SWITCH_NOISY);  // noise can pass for an edge, anywhere
+  ELSIF Next <> Servo.Homing.Phase THEN
     HOMING_ENTER(Servo, Config, Next);
   ELSIF (LimitAhead AND Next <> HOMING_PHASE#Turning)
      OR (Servo.Encoder.Position - Servo.Homing.Bound) * Servo.Homing.Direction >= 0 THEN

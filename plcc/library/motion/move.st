@@ -8,6 +8,7 @@ TYPE
     Target : LINT;
     Cruise : LINT;       // the set velocity at which AtVelocity has Reached
     Braking, Jerk : LREAL;  // the greatest override factors that it has had
+    JogScans : UDINT;    // that may pass before MC_Jog is called again
     Kind : MOVE_KIND;
     Unplanned : BOOL;
   END_STRUCT;

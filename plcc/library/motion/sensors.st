@@ -14,8 +14,10 @@ TYPE
   HOME_SWITCH : STRUCT
     Edge : LINT;
     UnsettledTicks : DINT;
+    BounceTicks : DINT;  // that are left for it to bounce in
     Level, Active : BOOL;
     Changed : BOOL;  // in this tick
+    Noisy : BOOL;    // in this tick: it bounced for too long, or settled where it was before
   END_STRUCT;
 
   // Trips at once, and clears only once its level has settled.
@@ -71,15 +73,20 @@ FUNCTION HOME_SWITCH_READ
   VAR_IN_OUT Switch : HOME_SWITCH; END_VAR
   VAR_INPUT Level : BOOL; Position : LINT; DebounceTicks : DINT; END_VAR
   Switch.Changed := FALSE;
+  Switch.Noisy := FALSE;
+  Switch.BounceTicks := MAX(Switch.BounceTicks - 1, 0);
   IF Level <> Switch.Level THEN
     IF Switch.UnsettledTicks = 0 THEN
       Switch.Edge := Position;
+      Switch.BounceTicks := DebounceTicks + 2;  // a bounce's end shows one reading later
     END_IF;
+    Switch.Noisy := Switch.BounceTicks = 0;
     Switch.Level := Level;
     Switch.UnsettledTicks := DebounceTicks;
   ELSIF Switch.UnsettledTicks > 0 THEN
     Switch.UnsettledTicks := Switch.UnsettledTicks - 1;
     Switch.Changed := Switch.UnsettledTicks = 0 AND Level <> Switch.Active;
+    Switch.Noisy := Switch.UnsettledTicks = 0 AND Level = Switch.Active;
     Switch.Active := Switch.Active XOR Switch.Changed;
   END_IF;
 END_FUNCTION

@@ -1,4 +1,5 @@
-(* Runs while one of two buttons is held. Neither, or both, ramps to rest. *)
+(* Runs while one of two buttons is held. Neither, or both, ramps to rest, and so does a call that
+   is missed, since a block that does not run cannot see its button let go. *)
 
 FUNCTION_BLOCK MC_Jog
   VAR_IN_OUT Axis : AXIS_REF; END_VAR
@@ -26,11 +27,20 @@ FUNCTION_BLOCK MC_Jog
     MOVE_BEGIN(Axis.Command, Jogging, 0, Rates);
   END_IF;
 
-  // The button that started the motion is no longer held, even if the other was refused.
-  IF COMMAND_RUNS(Axis.Command, Call.Ticket) AND Axis.Command.Move.Kind = Jogging
-    AND (Call.Error OR NOT Call.Execute) THEN
-    MOVE_BEGIN(Axis.Command, ToRest, 0, Axis.Command.Move.Rates);
+  // The button that started the motion must still be held. If the other was refused, it is not.
+  IF COMMAND_RUNS(Axis.Command, Call.Ticket) THEN
+    Axis.Command.Move.JogScans := SEL(Call.Execute AND NOT Call.Error, 0, TASK_SCANS);
   END_IF;
   CALL_FOLLOW(Call := Call, Command := Axis.Command, Done => Done, Busy => Busy, Active => Active,
               Aborted => CommandAborted, Error => Error, ErrorID => ErrorID);
 END_FUNCTION_BLOCK
+
+// At the end of each scan.
+FUNCTION JOG_WATCH
+  VAR_IN_OUT Command : AXIS_COMMAND; END_VAR
+  IF Command.Move.JogScans > 0 THEN
+    Command.Move.JogScans := Command.Move.JogScans - 1;
+  ELSIF Command.Move.Kind = Jogging THEN
+    MOVE_BEGIN(Command, ToRest, 0, Command.Move.Rates);
+  END_IF;
+END_FUNCTION
