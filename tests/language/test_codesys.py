@@ -198,3 +198,24 @@ def test_extensions_of_st():
 def test_addresses_that_codesys_would_overlay_are_refused_naming_both():
     found = error(codesys("W AT %MW2 : WORD; D AT %MD1 : DWORD;", ""))
     assert "%MD1 overlaps %MW2" in found.cause
+
+
+@pytest.mark.parametrize(
+    ("expression", "results"),
+    [
+        ("SEL(N = 0, 12 / N, -1)", [-1, 12, 6]),
+        ("SEL(N > 0, -1, Table[N])", [-1, 7, 8]),
+        ("1 + MUX(N, -2, 12 / N, Table[N] / (N - 1))", [-1, 13, 9]),
+        ("LEN(SEL(N = 0, INT_TO_STRING(12 / N), 'none'))", [4, 2, 1]),
+    ],
+)
+def test_sel_and_mux_work_out_only_the_input_that_they_choose(expression, results, engine):
+    variables = "N : INT := 0; Y : INT; Table : ARRAY[1..2] OF INT := [7, 8];"
+    path = program(variables, f"Y := {expression};")
+    plc = plcc.load(path, dialect="codesys", engine=engine)
+    for number, result in enumerate(results):
+        plc["N"] = number
+        plc.scan()
+        assert plc["Y"] == result
+    with pytest.raises(plcc.PlccError):
+        scanned(path, dialect="standard")

@@ -34,7 +34,7 @@ from plcc.frontend.check.values import (
     untyped,
 )
 from plcc.frontend.report import problem
-from plcc.il.code import Select
+from plcc.il.code import Access, Jump, Label, Operand, Select
 from plcc.il.types import BOOL, ELEMENTARY, LREAL, ULINT, Elementary, Kind, String, Type
 
 Build = Callable[[Scope, list[Checked]], Checked]
@@ -87,12 +87,35 @@ def _select(scope: Scope, values: list[Checked], boolean: bool) -> Checked:
 
     def build(type: Type) -> Value:
         code: Fragment = []
-        first = scope.operand(selector, code)
-        choices = tuple(scope.operand(_exactly(scope, each, type), code) for each in values[1:])
+        inputs = [_exactly(scope, each, type) for each in values[1:]]
+        if _selects_lazily(scope) and any(map(_takes_work, inputs)):
+            first = scope.snapshot(selector, code)
+            choices = tuple(_if_chosen(scope, of(first), *each, code) for each in enumerate(inputs))
+        else:
+            first = scope.operand(selector, code)
+            choices = tuple(scope.operand(each, code) for each in inputs)
         assert isinstance(selector.type, Elementary)
         return Value(type, [*code, *of(first).load(), Select(selector.type, type, choices)])
 
     return generic(values[1:], build)
+
+
+def _selects_lazily(scope: Scope) -> bool:
+    """In a rung, what feeds a box may hold an edge or another box, which must run in any case."""
+    in_own_text = not (scope.routine.in_library or scope.report.place.rung)
+    return in_own_text and bool(scope.dialect("SELECTION_IS_LAZY"))
+
+
+def _takes_work(value: Value) -> bool:
+    return bool(value.code or (isinstance(value.operand, Access) and value.operand.subscripts))
+
+
+def _if_chosen(scope: Scope, selector: Value, number: int, value: Value, code: Fragment) -> Operand:
+    """Input `number`, worked out into `code` only if the selector names it."""
+    result, skip = scope.temporary(value.type), scope.label()
+    chosen = plain(binary(scope, "EQ", converted(selector, ULINT), untyped(number)))
+    code += (*chosen.load(), Jump("JMPCN", skip), *scope.assign(of(result), value), Label(skip))
+    return result
 
 
 def _exactly(scope: Scope, value: Checked, type: Type) -> Value:

@@ -9,6 +9,7 @@ VAR_GLOBAL CONSTANT
     DIALECT_LOOPS_KEEP_LAST_VALUE : BOOL := FALSE;  // after FOR; else the counter is one step on
     DIALECT_LOOPS_REREAD_THEIR_END : BOOL := FALSE;  // else FOR works out its end once
     DIALECT_DECLARED_EN_CONTROLS : BOOL := TRUE;  // else a declared EN and ENO are ordinary pins
+    DIALECT_SELECTION_IS_LAZY : BOOL := FALSE;  // SEL and MUX, in text; else they work out every input
     DIALECT_STRING_LENGTH : INT := 80;
     DIALECT_SUBRANGES_ARE_CHECKED : BOOL := TRUE;
     DIALECT_SUBRANGES_CLAMP : BOOL := FALSE;  // else a value outside stops the PLC
