@@ -176,3 +176,24 @@ def test_a_part_that_is_loose_or_out_of_place_is_refused(part):
     chart = Ladder()
     chart.elements = [after(50, "step", 0, "", 'name="Idle" initialStep="true"'), part]
     assert error(save(chart.xml().replace("LD>", "SFC>"), ".xml")).code.name == "XML"
+
+
+@pytest.mark.parametrize(
+    ("source", "code"),
+    [
+        (lambda chart: 99, "WIRE"),
+        (lambda chart: chart.contact("Go"), "UNFED_CONTACT"),
+        (lambda chart: chart.block("ADD", {"IN1": "N", "IN2": "1"}), "TYPE"),
+    ],
+)
+def test_a_badly_drawn_condition_is_reported_with_no_generated_name(source, code):
+    chart = Ladder("Go : BOOL; N : INT")
+    wire = f'<connectionPointIn><connection refLocalId="{source(chart)}"/></connectionPointIn>'
+    chart.elements += [
+        after(50, "step", 0, "", 'name="Idle" initialStep="true"'),
+        after(51, "transition", 50, f"<condition>{wire}</condition>"),
+        after(52, "step", 51, "", 'name="Busy"'),
+    ]
+    found = error(save(chart.xml().replace("LD>", "SFC>"), ".xml"))
+    assert found.code.name == code
+    assert "transition's condition" in str(found) and "_Chart" not in str(found)

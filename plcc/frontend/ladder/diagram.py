@@ -58,9 +58,10 @@ class Element:
     line: int = 0
     network: int = 0  # its number, where the editor keeps networks and not positions
     code: Statements | None = None  # what an EXECUTE box runs
+    title: str = ""  # what messages call an element that the user did not draw
 
     def __str__(self) -> str:
-        return f"{self.shape.value} {self.instance or self.text}".strip()
+        return self.title or f"{self.shape.value} {self.instance or self.text}".strip()
 
 
 class Sketch(NamedTuple):
@@ -70,6 +71,8 @@ class Sketch(NamedTuple):
 
     def __str__(self) -> str:
         element = self.element
+        if element.title:
+            return f"--[ {element.title} ]"
         if element.shape not in (Shape.CONTACT, Shape.COIL):
             return (
                 f"--[ {' : '.join(filter(None, (element.instance, element.text))) or element} ]--"

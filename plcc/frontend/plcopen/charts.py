@@ -6,7 +6,7 @@ from collections import defaultdict
 from typing import TYPE_CHECKING
 
 from plcc.frontend import syntax as s
-from plcc.frontend.ladder.diagram import Element, Pin, Shape
+from plcc.frontend.ladder.diagram import Shape
 from plcc.frontend.plcopen import xml
 from plcc.frontend.plcopen.conditions import Conditions
 from plcc.frontend.plcopen.declarations import read_duration
@@ -172,12 +172,9 @@ class _Reader:
             return self.named_condition(box.text)
         if not links:
             raise xml.malformed(holder, "is empty")
-        result = self.conditions.variable(xml.line(holder))
-        coil = Element(
-            result.text, Shape.COIL, result.text, [Pin(links=links)], [Pin()], line=xml.line(holder)
-        )
+        coil = self.conditions.coil(xml.line(holder), links)
         self.drawn[coil.id] = coil
-        return result
+        return s.Name(coil.text)
 
     def named_condition(self, text: str) -> s.Expression:
         if (node := self.pou.transitions.get(text.upper())) is None:

@@ -11,6 +11,8 @@ from plcc.frontend.ladder.diagram import Diagram, Element, Link, Pin, Shape
 if TYPE_CHECKING:
     from plcc.frontend.plcopen.pous import PouReader
 
+_TITLE = "transition's condition"
+
 
 class Conditions:
     def __init__(self, pou: PouReader) -> None:
@@ -23,6 +25,11 @@ class Conditions:
         if all(each.name.upper() != name.upper() for each in self.pou.variables):
             self.pou.variables.append(s.Declaration(line, name, "BOOL", hidden=True))
         return s.Name(name)
+
+    def coil(self, line: int, links: list[Link]) -> Element:
+        """Stores what these wires carry in a new variable."""
+        name = self.variable(line).text
+        return Element(name, Shape.COIL, name, [Pin(links=links)], [Pin()], line=line, title=_TITLE)
 
     def add_code(self, line: int, body: s.Body, into: list[str] | None = None) -> None:
         name = self.pou.fresh_name()
@@ -53,11 +60,12 @@ class Conditions:
         ends: dict[Link, Link] = {}
         for link in links:
             if block := blocks.get(link.element):
-                name = self.variable(block.line).text
-                coil = Element(name, Shape.COIL, name, [Pin(links=[link])], [Pin()])
-                late.append(replace(coil, x=block.x, y=block.y, line=block.line))
-                early.append(Element(name, Shape.VARIABLE, name, [], [Pin()]))
-                ends[link] = Link(name)
+                coil = self.coil(block.line, [link])
+                late.append(replace(coil, x=block.x, y=block.y))
+                early.append(
+                    Element(coil.id, Shape.VARIABLE, coil.text, [], [Pin()], title=str(block))
+                )
+                ends[link] = Link(coil.id)
         return [_rewired(each, ends) for each in early], late
 
 
