@@ -33,6 +33,12 @@ def compile_project(
             sources.append(_read(path, report, alone=len(paths) == 1))
     if report.errors > report.tolerable:
         report.raise_errors()
+    return check_sources(sources, report, dialect, probes), report.diagnostics
+
+
+def check_sources(
+    sources: list[s.Source], report: Report, dialect: str = "", probes: Probes | None = None
+) -> Unit:
     dialect = dialect or _dialect(sources)
     memory = Memory()
     library = Namespace(library_sources(dialect), memory, report)
@@ -66,7 +72,7 @@ def compile_project(
     )
     if probes:
         probes.count_scans(unit)
-    return unit, report.diagnostics
+    return unit
 
 
 def _read(path: Path, report: Report, alone: bool) -> s.Source:

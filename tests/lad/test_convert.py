@@ -246,6 +246,15 @@ def test_a_contact_with_no_feed_is_refused_rather_than_wired_to_the_rail():
     assert "contact A cannot be laid out" in refusal(ladder.save())
 
 
+def test_wiring_that_would_not_build_is_refused_at_its_place_in_the_original():
+    ladder = Ladder("A : BOOL")
+    ladder.block("XOR", {"IN1": "A", "IN2": (3, "OUT")})
+    original = ladder.save()
+    with pytest.raises(plcc.PlccError, match="XOR is read before it runs") as failure:
+        converted(original)
+    assert failure.value.diagnostics[-1].place.file == str(original)
+
+
 def test_an_il_body_is_refused_by_name():
     xml = Ladder("Y : BOOL").xml()
     body = xml[xml.index("<LD>") : xml.index("</body>")]

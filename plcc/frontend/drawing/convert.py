@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import zip_longest
 from pathlib import Path
 
-from plcc.diagnostics import Code, Diagnostic, Place
+from plcc.diagnostics import Code, Diagnostic, Place, PlccError
 from plcc.frontend import syntax as s
 from plcc.frontend.drawing.document import Document, priority
 from plcc.frontend.drawing.layout import Picture, as_drawn, lay_out
@@ -17,6 +18,7 @@ from plcc.frontend.ladder.diagram import Diagram, Pin, Shape
 from plcc.frontend.ladder.maze import RAIL, walk
 from plcc.frontend.plcopen.project import read_project
 from plcc.frontend.plcopen.write_project import write_project
+from plcc.frontend.project import check_sources
 from plcc.frontend.report import Report, problem
 from plcc.frontend.text.parser import parse_expression
 
@@ -93,7 +95,21 @@ def _write(document: Document, target: Path) -> bytes:
             what, line, _ = before or after
             remedy = f"simplify it: {target.suffix} cannot say the same"
             raise document.refuse(what, line if before else 0, remedy)
+    if errors := _wiring_errors(result):
+        if own := _wiring_errors(document.source):
+            raise PlccError(*own)
+        first = errors[0]
+        cause = f"POU {first.place.pou} cannot be converted, as it would not build: {first.cause}"
+        raise problem(Code.UNSUPPORTED, cause, first.remedy)
     return data
+
+
+def _wiring_errors(source: s.Source) -> list[Diagnostic]:
+    """Other errors may go when the file is built with the rest of its project."""
+    report = Report()
+    with suppress(PlccError):
+        check_sources([source], report)
+    return [each for each in report.diagnostics if each.code is Code.WIRE]
 
 
 def _facts(source: s.Source, pictures: dict[str, list[Picture]]) -> Iterator[Fact]:
