@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,10 @@ from plcc.frontend.project import SOURCE_SUFFIXES
 from plcc.testing.watched import Build, WatchedPlc
 
 _HOW_TO_NAME = 'name it with @pytest.mark.plc("FILE"), --plc-program or the plc_program setting'
+
+
+class PlcWarning(UserWarning):
+    """One of the compiler's warnings, for pytest's summary and filters."""
 
 
 class Bench:
@@ -38,6 +43,8 @@ class Bench:
             dialect or settings.get("dialect", ""),
         )
         self.plcs.append(WatchedPlc(build, self.engine))
+        for each in self.plcs[-1].warnings:  # pytest lists each once, however many tests load it
+            warnings.warn_explicit(str(each), PlcWarning, each.place.file, each.place.line)
         return self.plcs[-1]
 
     def new_impacts(self) -> str:

@@ -249,3 +249,12 @@ def test_failures_in_a_fixture_or_of_awkward_names_each_keep_a_plot(pytester, ru
     result.assert_outcomes(errors=2)
     result.stdout.fnmatch_lines(["    blocked by contact Start, which read FALSE (never closed)"])
     assert len(list(pytester.path.glob("plc-failures/*.png"))) == 2
+
+
+def test_the_compilers_warnings_are_in_the_summary_and_can_fail_the_run(pytester, run):
+    pytester.makefile(".st", main="PROGRAM Main VAR A, Y : BOOL; END_VAR Y := A; END_PROGRAM")
+    pytester.makepyfile("def test_one(plc): plc.scan()\ndef test_two(plc): plc.scan()")
+    result = run()
+    result.assert_outcomes(passed=2)
+    assert result.stdout.str().count("A is read but never written") == 1
+    run("-W", "error::plcc.testing.bench.PlcWarning").assert_outcomes(errors=2)
