@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from plcc.cli.options import FILE, open_and_warn, project_options
+from plcc.cli.options import FILE, open_and_warn, project_options, show_warnings
 from plcc.cli.report import summary
 from plcc.diagnostics import Code, Place, PlccError, error
 from plcc.files import replacing
@@ -86,6 +86,5 @@ def link_and_check(project: Project, interpreted: bool) -> Budget:
     budget = Budget(program, machine, link(program, machine, interpreted))
     if refusals := list(budget.refusals()):
         raise PlccError(*refusals)
-    for warning in budget.warnings():
-        print(warning, file=sys.stderr)
+    show_warnings(budget.warnings())
     return budget

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import sys
 from pathlib import Path
 
 import click
 
-from plcc.cli.options import FILE
+from plcc.cli.options import FILE, show_warnings
 from plcc.diagnostics import Code, Place, error
 from plcc.files import replacing
 
@@ -33,6 +32,5 @@ def convert(source: Path, target: Path | None, output: Path | None, force: bool)
     data, warnings = formats.convert(source, path)
     with replacing(path) as scratch:
         scratch.write_bytes(data)
-    for warning in warnings:
-        print(warning, file=sys.stderr)
+    show_warnings(warnings)
     print(f"wrote {path}")

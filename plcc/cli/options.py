@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
 if TYPE_CHECKING:
+    from plcc.diagnostics import Diagnostic
     from plcc.toolchain import Project
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -53,6 +54,10 @@ def open_and_warn(
     from plcc.toolchain import open_project
 
     project = open_project(sources, board, machine, dialect or "")
-    for warning in project.warnings:
-        print(warning, file=sys.stderr)
+    show_warnings(project.warnings)
     return project
+
+
+def show_warnings(warnings: Iterable[Diagnostic]) -> None:
+    for warning in warnings:
+        print(warning, file=sys.stderr)

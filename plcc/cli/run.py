@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from plcc.cli.options import FILE, open_and_warn, project_options, run_options
+from plcc.cli.options import FILE, open_and_warn, project_options, run_options, show_warnings
 from plcc.diagnostics import PlccError
 from plcc.files import replacing
 
@@ -58,6 +58,7 @@ def run(
     project = open_and_warn(**given)
     changes = read_inputs(inputs, project.configured) if inputs else {}
     plc = Plc(project, engine)
+    show_warnings(plc.warnings[len(project.warnings) :])
     scans = scans_to_run(plc, scans, duration, changes)
     fault = None
     with ExitStack() as files:

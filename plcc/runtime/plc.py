@@ -6,6 +6,7 @@ import math
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -36,7 +37,7 @@ class Plc:
 
     def __init__(self, project: Project, engine: str | Engine = "fast") -> None:
         self.program, self.machine = project.configured, project.machine
-        self.warnings = project.warnings
+        self.warnings = [*project.warnings, *_planning_warnings(project)]
         self.scans = 0
         self._cell = cache(self.program.cell)
         self._inputs_end = self.program.bases[Area.OUTPUT]
@@ -291,3 +292,13 @@ class Plc:
                 return Axis(self._plant, index)
         remedy = suggest(name, axes, f"its axes are: {', '.join(axes) or 'none'}")
         raise error(Code.AXIS, Place(), f"the program has no axis {name}", remedy)
+
+
+def _planning_warnings(project: Project) -> list[Diagnostic]:
+    """The fast engine plans moves in no time, so it would not show that a chip cannot."""
+    if not project.program.axes:
+        return []
+    from plcc.timing.planning import planning_problems
+
+    problems = planning_problems(project.configured, project.machine)
+    return [replace(each, severity="warning") for each in problems]

@@ -14,12 +14,11 @@ from plcc.machine import Machine
 from plcc.machine.axis.model import PWM_HZ
 from plcc.timing.bounds import Bounds, LoopTurns
 from plcc.timing.origins import Origins
+from plcc.timing.planning import planning_problems, uses
 from simulator.thumb import max_exception_cycles
 
 MHZ_PER_WAIT_STATE = 24  # as in clock.c. Cycles were checked against silicon with none.
-# Above the most that benchmarks/motion.py has seen: to plan for one axis, and to serve three.
-PLANNING_CYCLES = 200_000
-COUPLED_TICK_CYCLES = 18_000
+COUPLED_TICK_CYCLES = 18_000  # for three axes; above the most that benchmarks/motion.py has seen
 ANALOG_POLLS = 100  # as in analog.c
 WAKE_CYCLES = 120  # more than scan_forever takes from its sleep to a scan, and back
 
@@ -53,6 +52,7 @@ class Budget:
     def __init__(self, program: Program, machine: Machine, firmware: Firmware) -> None:
         self.program, self.machine, self.firmware = program, machine, firmware
         self.origins = Origins(program, firmware)
+        self._planning = planning_problems(program, machine)
         self.mhz = machine.clock_hz // 10**6
         wait_states = (self.mhz - 1) // MHZ_PER_WAIT_STATE
         self.interpreted = "plc_interpret" in firmware.symbols
@@ -91,27 +91,21 @@ class Budget:
 
     def warnings(self) -> Iterator[Diagnostic]:
         """What motion may need, where no bound can tell. The firmware stops a PLC that overruns."""
-        doubts = []
         if self._tick_is_in_doubt:
-            doubts.append("the servo tick's bound, which is loose for coupled axes, is over 1 ms")
-        planning = PLANNING_CYCLES * len(self.program.axes)
-        if self._uses("MOVE_PLAN") and planning > self._ticks_allowed * self.tick_period:
-            milliseconds = math.ceil(planning / self.mhz / 1000)
-            doubts.append(f"a scan that plans a move for each axis can take {milliseconds} ms")
-        remedy = "test it on the arm engine; if it overruns, use a longer interval or fewer axes"
-        return (Diagnostic(Code.TOO_SLOW, Place(), doubt, remedy, "warning") for doubt in doubts)
-
-    def _uses(self, *routines: str) -> bool:
-        return any(each.in_library and each.name in routines for each in self.program.sections)
+            cause = "the servo tick's bound, which is loose for coupled axes, is over 1 ms"
+            remedy = "test it on the arm engine; if it overruns, use fewer axes"
+            yield Diagnostic(Code.TOO_SLOW, Place(), cause, remedy, "warning")
+        yield from (each for each in self._planning if each.severity == "warning")
 
     @property
     def _tick_is_in_doubt(self) -> bool:
         """The bound takes every axis to be in every group, and a slave of every other, at once."""
-        coupled = self._uses("GROUPS_SERVO", "SLAVES_SERVO")
+        coupled = uses(self.program, "GROUPS_SERVO", "SLAVES_SERVO")
         return coupled and COUPLED_TICK_CYCLES <= self.tick_period <= self.tick
 
     def refusals(self) -> Iterator[Diagnostic]:
         """A bound that does not fit. Code that has none is left to the firmware's own check."""
+        yield from (each for each in self._planning if each.severity == "error")
         if self._tick_is_in_doubt:
             return
         board = self.machine.board

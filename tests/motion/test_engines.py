@@ -1,11 +1,14 @@
 """Several axes and coupled motion on the chip: the host's set points, within the chip's means."""
 
+from dataclasses import replace
+
 import pytest
 
+from plcc.backend.firmware import link
 from plcc.diagnostics import PlccError
 from plcc.timing.budget import Budget
 from tests.motion.budget import STAGES, Stopwatch, homed_three, replan_together
-from tests.motion.rig import FULL, Bench, Gantry, three_axes
+from tests.motion.rig import FULL, PINS, REFERENCE, Bench, Gantry, three_axes
 from tests.motion.test_cams import LIFT, select
 from tests.motion.test_groups import ABOUT
 
@@ -73,10 +76,18 @@ def test_only_the_blocks_in_use_are_compiled_even_for_the_tick():
 
 
 @pytest.mark.parametrize(
-    ("period_ms", "doubts"), [(10, ["servo tick"]), (1, ["servo tick", "plans"])]
+    ("period_ms", "doubts"), [(10, ["servo tick"]), (4, ["servo tick", "plans"])]
 )
 def test_three_coupled_axes_build_with_a_warning_for_what_no_bound_can_tell(period_ms, doubts):
     plc = Bench("gantry.st", three_axes("", "", ""), "arm", period_ms).plc
     budget = Budget(plc.program, plc.machine, plc.arm.firmware)
     assert not list(budget.refusals())
     assert all(said in each.cause for said, each in zip(doubts, budget.warnings(), strict=True))
+
+
+def test_a_period_too_short_to_plan_one_move_is_refused_and_the_fast_engine_says_so():
+    plc = Bench("rig.st", REFERENCE + PINS, "fast", period_ms=1).plc
+    budget = Budget(plc.program, plc.machine, link(plc.program, plc.machine))
+    (refusal,), (warning,) = budget.refusals(), plc.warnings
+    assert refusal.code.name == "TOO_SLOW" and "multiple of T#3ms" in refusal.remedy
+    assert warning == replace(refusal, severity="warning")
