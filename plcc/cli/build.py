@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from plcc.cli.options import FILE, open_and_warn, project_options, show_warnings
-from plcc.cli.report import summary
+from plcc.cli.summary import summary
 from plcc.diagnostics import Code, Place, PlccError, error
 from plcc.files import replacing
 

@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from plcc.frontend import DIALECTS
+
 if TYPE_CHECKING:
     from plcc.diagnostics import Diagnostic
     from plcc.toolchain import Project
@@ -25,7 +27,7 @@ def project_options(command: Command) -> Command:
     for add in (
         click.option(
             "--dialect",
-            type=click.Choice(["standard", "openplc", "codesys"]),
+            type=click.Choice(DIALECTS),
             help="Default: that of the editor for XML, standard for text.",
         ),
         click.option("--machine", type=FILE, help="Default: machine.toml beside the program."),

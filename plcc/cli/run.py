@@ -12,6 +12,7 @@ import click
 from plcc.cli.options import FILE, open_and_warn, project_options, run_options, show_warnings
 from plcc.diagnostics import PlccError
 from plcc.files import replacing
+from plcc.runtime import ENGINES
 
 if TYPE_CHECKING:
     from plcc.runtime.inputs import Changes
@@ -24,7 +25,7 @@ _SHOWN_AT_MOST = 40
 @project_options
 @click.option(
     "--engine",
-    type=click.Choice(["fast", "arm", "arm-interpreted"]),
+    type=click.Choice(ENGINES),
     default="fast",
     help="This computer's own code (default), or the simulated chip running Thumb-2 or the words.",
 )
@@ -44,6 +45,7 @@ def run(
 ) -> None:
     """Run a program in simulated time, and show its variables at the end."""
     from plcc.runtime.inputs import read_inputs
+    from plcc.runtime.motion_errors import error_in_words
     from plcc.runtime.plc import Plc
     from plcc.runtime.trace import play, recording
 
@@ -86,8 +88,8 @@ def run(
         axis = plc.axis(name)
         crash = f", after hitting a stop at {axis.impact_speed:.0f} mm/s" * axis.touched_stop
         error_id = plc[f"{name}.ErrorID"]
-        stopped = f", in ErrorStop with ErrorID 16#{error_id:04X}" if error_id else ""
-        print(f"  axis {name} is at {axis.position:.3f} mm{stopped}{crash}")
+        stopped = f", in ErrorStop with ErrorID {error_in_words(error_id)}" if error_id else ""
+        print(f"  axis {name} is at {axis.position:.3f} mm{crash}{stopped}")
 
 
 def scans_to_run(plc: Plc, scans: int | None, duration: str | None, changes: Changes) -> int:

@@ -8,8 +8,9 @@ from typing import Any
 import click
 
 from plcc.cli.options import open_and_warn, project_options, run_options
-from plcc.cli.report import summary, tables
 from plcc.cli.run import scans_to_run
+from plcc.cli.summary import summary
+from plcc.cli.timing_tables import tables
 from plcc.diagnostics import PlccError
 
 

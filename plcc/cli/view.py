@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from plcc.cli.options import project_options
+from plcc.cli.options import project_options, show_warnings
+from plcc.runtime import ENGINES
 
 if TYPE_CHECKING:
     from plcc.view.page import Page
@@ -36,7 +37,7 @@ listen_option = click.option(
 @click.option("--port", metavar="SERIALPORT", help="Show the board there, not a simulator.")
 @click.option(
     "--engine",
-    type=click.Choice(["fast", "arm", "arm-interpreted"]),
+    type=click.Choice(ENGINES),
     help="The simulator. Default: fast.",
 )
 @listen_option
@@ -66,8 +67,7 @@ def view(
         plc = Plc(open_project(sources, board, machine, dialect or ""), engine)
     with plc, serving(plc, probed, listen) as page:
         announce(page)
-        for warning in probed.warnings:
-            print(warning, file=sys.stderr)
+        show_warnings(probed.warnings)
         page.run()
 
 

@@ -1,1 +1,3 @@
 """From source files to typed IL."""
+
+DIALECTS = ("standard", "openplc", "codesys")

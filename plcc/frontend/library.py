@@ -8,10 +8,9 @@ from pathlib import Path
 
 from plcc.cache import cached
 from plcc.diagnostics import Code, Place, error, suggest
+from plcc.frontend import DIALECTS
 from plcc.frontend import syntax as s
 from plcc.frontend.text.parser import parse_source
-
-DIALECTS = ("standard", "openplc", "codesys")
 
 _FRONTEND = Path(__file__).parent
 _LIBRARY = _FRONTEND.parent / "library"

@@ -152,18 +152,17 @@ class String:
     def initial(self) -> bytes:
         return bytes(self.size)
 
-    def encode(self, text: str) -> bytes:
+    @property
+    def _codec(self) -> tuple[str, str]:
         """Characters from U+DC80 to U+DCFF stand for bytes that are not UTF-8."""
-        if self.unit is BYTE:
-            return text.encode("utf-8", "surrogateescape")
-        return text.encode("utf-16-le", "surrogatepass")
+        return ("utf-8", "surrogateescape") if self.unit is BYTE else ("utf-16-le", "surrogatepass")
+
+    def encode(self, text: str) -> bytes:
+        return text.encode(*self._codec)
 
     def unpack(self, memory: bytes | memoryview, offset: int = 0) -> str:
         data = bytes(memory[offset : offset + self.size])
-        codec = (
-            ("utf-8", "surrogateescape") if self.unit is BYTE else ("utf-16-le", "surrogatepass")
-        )
-        return data.decode(*codec).partition("\0")[0]
+        return data.decode(*self._codec).partition("\0")[0]
 
 
 STRINGS = {"STRING": String(), "WSTRING": String(unit=WORD)}

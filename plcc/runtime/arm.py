@@ -17,9 +17,9 @@ from plcc.cache import first_use
 from plcc.diagnostics import Diagnostic, PlccError
 from plcc.link.status import FORCE_COUNT_OFFSET, Status
 from plcc.machine import Machine
-from plcc.runtime.axis import come_to_rest
 from plcc.runtime.backtrace import faulting_place, interrupted_place
 from plcc.runtime.engine import Stats
+from plcc.runtime.plant import come_to_rest
 from plcc.runtime.stopping import explain_stop
 from plcc.timing.origins import Origins
 from simulator.cortexm import FLASH, SRAM, CoreError

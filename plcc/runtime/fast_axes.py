@@ -12,9 +12,9 @@ from plcc.binary.program import Program
 from plcc.cache import first_use
 from plcc.diagnostics import Code, Diagnostic
 from plcc.machine import Machine
-from plcc.runtime.axis import Plant, come_to_rest
 from plcc.runtime.fast import NONE, PLC_FAULT, Ending, FastEngine
 from plcc.runtime.fast_cables import make_cables, read_inputs, send_steps, write_outputs
+from plcc.runtime.plant import Plant, come_to_rest
 from plcc.runtime.stopping import explain_stop
 from simulator.jit import announcing, call, inner, jit
 from simulator.plant import TICK, Fault, advance, any_has, take_fault

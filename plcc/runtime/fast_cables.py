@@ -9,7 +9,7 @@ import numpy as np
 from plcc.binary.program import Program
 from plcc.machine import Machine
 from plcc.machine.axis.pulses import LONGEST_PULSE, tick_cycles, train_cycles
-from plcc.runtime.axis import Plant
+from plcc.runtime.plant import Plant
 from simulator.jit import inline, inner
 from simulator.plant import Record, take_pulses
 

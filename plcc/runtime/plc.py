@@ -16,6 +16,7 @@ from plcc.diagnostics import Code, Diagnostic, Place, PlccError, error, suggest
 from plcc.il.types import BOOL, Area
 from plcc.link.status import MAX_FORCED_BYTES, MAX_FORCES, TOO_MANY_FORCES
 from plcc.machine.axis.scale import POSITION
+from plcc.runtime import ENGINES
 from plcc.runtime.engine import Engine, Stats
 from plcc.runtime.stopping import STOPPED, notices
 from plcc.runtime.values import packed, packer, reader
@@ -26,7 +27,6 @@ if TYPE_CHECKING:
     from plcc.runtime.axis import Axis
     from plcc.runtime.trace import Recorder
 
-ENGINES = ("fast", "arm", "arm-interpreted")
 ANALOG_FULL_SCALE = 4095
 
 
@@ -68,7 +68,7 @@ class Plc:
             remedy = suggest(engine, ENGINES, f"use one of {', '.join(ENGINES)}")
             raise error(Code.UNSUPPORTED, Place(), f"there is no engine {engine!r}", remedy)
         if self.program.axes or engine != "fast":
-            from plcc.runtime.axis import make_plant
+            from plcc.runtime.plant import make_plant
 
             self._plant = make_plant(self.program, self.machine)
         if engine != "fast":

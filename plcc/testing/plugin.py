@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 from plcc.diagnostics import PlccError, suggest
+from plcc.runtime import ENGINES
 
 if TYPE_CHECKING:
     from plcc.runtime.plc import Plc
@@ -33,8 +34,6 @@ def pytest_configure(config: pytest.Config) -> None:
     signature = f"plc(*sources, {', '.join(f'{name}=' for name in _KEYWORDS)})"
     config.addinivalue_line("markers", f"{signature}: what the plc fixture loads, and where")
     if chosen := _chosen_engines(config):
-        from plcc.runtime.plc import ENGINES
-
         for name in set(chosen) - set(ENGINES):
             remedy = suggest(name, ENGINES, f"use one of {', '.join(ENGINES)}")
             raise pytest.UsageError(f"--plc-engine: there is no engine {name!r}; {remedy}")

@@ -4,7 +4,8 @@ import struct
 
 from plcc.machine import parse_machine
 from plcc.runtime.arm import model_of
-from plcc.runtime.axis import Axis, build_plant
+from plcc.runtime.axis import Axis
+from plcc.runtime.plant import build_plant
 from simulator.cortexm import FLASH, SRAM
 from simulator.stm32 import Stm32
 from tests.chip.machines import AXIS_PINS, reference

@@ -5,7 +5,8 @@ import math
 import pytest
 
 from plcc.diagnostics import PlccError
-from plcc.runtime.axis import Axis, build_plant
+from plcc.runtime.axis import Axis
+from plcc.runtime.plant import build_plant
 from simulator.plant import advance
 from tests.chip.machines import reference
 

@@ -7,9 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import plcc
+from plcc.frontend import DIALECTS
 from plcc.frontend.check.memory import Memory
 from plcc.frontend.check.namespace import Namespace
-from plcc.frontend.library import DIALECTS, library_sources
+from plcc.frontend.library import library_sources
 from plcc.frontend.project import compile_project
 from plcc.frontend.report import Report
 from plcc.il.printer import print_unit

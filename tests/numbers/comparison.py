@@ -3,7 +3,8 @@
 import plcc
 from plcc.diagnostics import Code
 from plcc.il.printer import print_unit
-from plcc.runtime.plc import ENGINES, Plc
+from plcc.runtime import ENGINES
+from plcc.runtime.plc import Plc
 from plcc.toolchain import open_project
 from tests.numbers.evaluator import Evaluator
 from tests.numbers.random_expressions import any_value

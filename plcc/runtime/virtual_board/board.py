@@ -16,7 +16,8 @@ from plcc.diagnostics import Code, Place, error, suggest
 from plcc.files import read_text
 from plcc.machine import Machine, parse_machine
 from plcc.runtime.arm import model_of
-from plcc.runtime.axis import Axis, build_plant
+from plcc.runtime.axis import Axis
+from plcc.runtime.plant import build_plant
 from plcc.runtime.virtual_board.pins import analog_pin, any_pin, switch_pin
 from plcc.toolchain import Project, open_project
 from simulator.cortexm import CoreError
