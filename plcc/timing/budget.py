@@ -106,40 +106,46 @@ class Budget:
     def refusals(self) -> Iterator[Diagnostic]:
         """A bound that does not fit. Code that has none is left to the firmware's own check."""
         yield from (each for each in self._planning if each.severity == "error")
-        if self._tick_is_in_doubt:
-            return
         board = self.machine.board
         on = f"on {board.name} at {self.mhz} MHz{' (estimated)' * self.estimated}"
         allowed = self._ticks_allowed * self.tick_period
-        needed = self.scan_with_pins + self._ticks_allowed * self.tick
+        tick = COUPLED_TICK_CYCLES if self._tick_is_in_doubt else self.tick
+        scan = self.scan_with_pins
+        if scan == math.inf and not self.interpreted:  # a part that has a bound must still fit
+            scan = max(self._bounded_places.values(), default=0)
+        needed = scan + self._ticks_allowed * tick
         remedies = []
         if self.mhz < board.max_clock_mhz:
             remedies.append(f"raise clock_mhz in machine.toml to {board.max_clock_mhz}")
         elif not self.estimated:
             remedies.append("use a faster board")
-        if self.program.axes and self.tick_period <= self.tick < math.inf:
+        if self.program.axes and self.tick_period <= tick < math.inf:
             cause = f"the servo tick can take {self.show(self.tick)} {on}, and it comes every ms"
             remedy = ", or ".join([*remedies, "use fewer axes"])
             yield Diagnostic(Code.TOO_SLOW, Place(), cause, remedy)
         elif allowed < needed < math.inf:
             cause = f"a scan with its ticks can take {self.show(needed)} {on}, "
             cause += f"and must end within {allowed / self.mhz / 1000:g} ms"
-            slowest = max(self.places, key=self.places.__getitem__, default=Place())
+            slowest = max(self._bounded_places, key=self.places.__getitem__, default=Place())
             if any(slowest):
                 cycles = self.show(self.places[slowest])
                 remedies.append(f"shorten this part, which can take {cycles}")
-            remedy = ", or ".join([self._longer_period(), *remedies])
+            remedy = ", or ".join([self._longer_period(scan, tick), *remedies])
             yield Diagnostic(
                 Code.TOO_SLOW, slowest, cause, f"{remedy}; plcc timing shows each part"
             )
 
-    def _longer_period(self) -> str:
+    @property
+    def _bounded_places(self) -> dict[Place, float]:
+        return {place: cycles for place, cycles in self.places.items() if cycles < math.inf}
+
+    def _longer_period(self, scan: float, tick: float) -> str:
         if self.program.axes:
-            needed = self.scan_with_pins / (self.tick_period - self.tick)
+            needed = scan / (self.tick_period - tick)
             if needed > MAX_SCAN_US // SERVO_TICK_US:
                 return "spread the work over several scans, as axes allow no longer one"
         else:
-            needed = (self.scan_with_pins + self.tick) / self.mhz / 1000
+            needed = (scan + tick) / self.mhz / 1000
         if len(self.program.tasks) > 1:  # they all run in the first scan, within their common tick
             return f"make every task's interval a multiple of T#{math.ceil(needed)}ms"
         return f"lengthen the task's interval to T#{math.ceil(needed)}ms"

@@ -127,3 +127,11 @@ def test_the_interval_that_a_refusal_suggests_is_accepted_and_runs():
     assert refusal.code.name == "TOO_SLOW" and refusal.place.line in (3, 4)
     timed = Timed(sweep(refusal.remedy.split("T#")[1].split(",")[0])).scan(2)
     assert not any(timed.budget.refusals())
+
+
+def test_a_line_that_cannot_fit_is_refused_although_another_has_no_bound():
+    loop = "FOR i := 1 TO {} DO x := x * 3 + i; END_FOR;"
+    path = source("i, x, n : DINT;", f"{loop.format('n')}\n{loop.format(50_000)}", period="1ms")
+    (refusal,) = budget_of(path).refusals()
+    assert "50000" in path.read_text().splitlines()[refusal.place.line - 1]
+    assert "lengthen the task's interval" in refusal.remedy
