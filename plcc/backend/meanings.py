@@ -127,8 +127,10 @@ def _position(cpu: Processor, index: Value, low: Value, length: Value) -> Value:
     """How far `index` is past `low`. It faults unless that is from 0 to below `length`."""
     if index.type.size == 8 and not index.type.signed:
         cpu.fault_if(cpu.compare("gt", index, constant(ULINT, LINT.limits[1])), Fault.INDEX)
-    position = cpu.binary("sub", _resize(cpu, index, ULINT), _resize(cpu, low, ULINT))
-    cpu.fault_if(cpu.compare("ge", position, _resize(cpu, length, ULINT)), Fault.INDEX)
+    # Both ends of a range are DINTs, so no other DINT can wrap round into it.
+    width = UDINT if DINT.holds(index.type.limits[1]) else ULINT
+    position = cpu.binary("sub", _resize(cpu, index, width), _resize(cpu, low, width))
+    cpu.fault_if(cpu.compare("ge", position, _resize(cpu, length, width)), Fault.INDEX)
     return _resize(cpu, position, DINT)
 
 

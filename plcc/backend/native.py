@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 
+from plcc.backend.arrays import Arrays
 from plcc.backend.builder import LLVM_TYPES, Value, byte_array, constant, zero
 from plcc.backend.processor import MEMORY, Processor, function_name
 from plcc.binary.program import Fault, Program, Section
@@ -14,6 +15,10 @@ LOOP_BUDGET = "@loop_budget"
 # On the chip, each turn of a loop passes one SEV, which does nothing there. LLVM may reshape the
 # loop, but must keep the number of SEVs that run, so the timing analysis can count turns by them.
 _TURN_MARK = "call void @llvm.arm.hint(i32 4) nomerge memory(inaccessiblemem: readwrite)"
+# A Thumb-2 load reaches this far past a register. Each page of memory has a name of its own, so
+# that LLVM keeps its address in one, and does not work out each far address apart.
+PAGE_BYTES = 4096
+RARELY = "RARELY"  # the library's function that marks a path as cold
 
 
 def slot_of(section: Section, offset: int) -> int:
@@ -22,9 +27,15 @@ def slot_of(section: Section, offset: int) -> int:
 
 
 class NativeProcessor(Processor):
-    def __init__(self, globals: dict[str, str], program: Program, section: Section) -> None:
+    def __init__(
+        self,
+        globals: dict[str, str],
+        program: Program,
+        section: Section,
+        arrays: Arrays | None = None,
+    ) -> None:
         super().__init__(globals)
-        self.program, self.section = program, section
+        self.program, self.section, self.arrays = program, section, arrays
         self.position = section.start
         self.stack: list[Value | None] = []
         self.slots: dict[int, str] = {}  # the `alloca` of each local in use
@@ -46,6 +57,12 @@ class NativeProcessor(Processor):
         return Value(type, value.text)
 
     def address(self, step: Step) -> str:
+        pointer = self._pointer_to(step)
+        if self.arrays:
+            self.notes[pointer] = self.arrays.note(self.position, step)
+        return pointer
+
+    def _pointer_to(self, step: Step) -> str:
         assert step.parameter
         area, offset, _ = step.parameter
         if area is Area.INSTANCE:
@@ -59,7 +76,12 @@ class NativeProcessor(Processor):
             return self.displace(self.pointer, offset)
         if area > Area.GLOBAL:
             raise MalformedError(f"word {self.position} has no address to work on")
-        return self.displace(MEMORY, self.program.bases[area] + offset)
+        page, offset = divmod(self.program.bases[area] + offset, PAGE_BYTES)
+        if not page:
+            return self.displace(MEMORY, offset)
+        name, base = f"@page{page}", f"getelementptr (i8, ptr {MEMORY}, i32 {page * PAGE_BYTES})"
+        self.globals[name] = f"{name} = private alias i8, ptr {base}"
+        return self.displace(name, offset)
 
     def bit(self, step: Step) -> Value:
         assert step.parameter
@@ -94,8 +116,12 @@ class NativeProcessor(Processor):
     def call(self, step: Step) -> None:
         """A fault in a library block is reported at the user's call to it."""
         number = step.immediates[0]
-        hide = self.program.sections[number].in_library and not self.section.in_library
-        self.call_function(function_name(self.program, number), self.address(step), hide)
+        callee = self.program.sections[number]
+        if callee.in_library and callee.name == RARELY:
+            self.lines.append("call void @llvm.sideeffect() cold")
+        else:
+            hide = callee.in_library and not self.section.in_library
+            self.call_function(function_name(self.program, number), self.address(step), hide)
         self.result = None
 
     def leave(self) -> None:

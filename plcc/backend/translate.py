@@ -7,6 +7,7 @@ from typing import Any
 
 import llvmlite.binding as llvm
 
+from plcc.backend.arrays import Arrays
 from plcc.backend.builder import METADATA, byte_array, constant
 from plcc.backend.lines import LineTables
 from plcc.backend.meanings import MEANINGS
@@ -23,6 +24,8 @@ Steps = list[tuple[int, Step]]
 
 # LLVM's time grows faster than a function's length, so long sections are cut at about this.
 STEPS_IN_A_PART = 300
+STEPS_IN_A_SHORT_ACTION = 9
+FLASH_LINE_BYTES = 8  # a function that starts on a line is fetched sooner
 
 
 def compile_module(
@@ -81,18 +84,21 @@ class _Module:
         has_lines = not section.in_library or number < len(ENTRIES) or has_loops
         # With several tasks, the calls that stay in plc_scan tell whose time it is.
         is_task = len(program.tasks) > 1 and number in program.callees[0]
-        is_action = "." in section.name  # charts call so many that inlining would fill flash
+        # Charts call so many actions that inlining any but the shortest would fill flash.
+        is_action = "." in section.name and len(steps) > STEPS_IN_A_SHORT_ACTION
         apart = "noinline" if is_task or (section.in_library and (has_loops or is_action)) else ""
 
         head = "define internal i32 {}(ptr %instance) {}"
-        whole = NativeProcessor(self.globals, program, section)
+        indexes = any(step.opcode is Opcode.INDEX for _, step in steps)
+        arrays = Arrays(program, section, steps) if indexes else None
+        whole = NativeProcessor(self.globals, program, section, arrays)
         parts = list(_parts(section, steps, self.starts))
         if len(parts) == 1:
             lines = self.translate(whole, steps)
         else:
             lines = {}
             for index, part in enumerate(parts):
-                cpu = NativeProcessor(self.globals, program, section)
+                cpu = NativeProcessor(self.globals, program, section, arrays)
                 own = self.translate(cpu, part)
                 self.function(head.format(f"{name}.{index}", "noinline"), cpu, own, has_lines)
                 lines[len(whole.lines)] = part[0][0]
@@ -116,7 +122,7 @@ class _Module:
     def function(
         self, head: str, cpu: NativeProcessor, positions: dict[int, int], has_lines: bool = True
     ) -> None:
-        lines, attributes = [*cpu.lines, "ret i32 0"], "nounwind"
+        lines, attributes = [*cpu.lines, "ret i32 0"], f"nounwind align {FLASH_LINE_BYTES}"
         if self.tables and has_lines:
             scope = self.tables.function(positions[0])
             attributes += f" !dbg {scope}"

@@ -1,4 +1,5 @@
 // What steps and action qualifiers do. The compiler calls these actions for each chart.
+// It inlines the short ones, so those pass over a step that is at rest without a call.
 
 FUNCTION_BLOCK SFC_STEP
 VAR_OUTPUT
@@ -14,7 +15,11 @@ VAR
 END_VAR
 
 ACTION Tick:
-    IF X AND NOT Fresh THEN T := PLC_TIME - Since; END_IF;
+    IF X THEN Age(); END_IF;
+END_ACTION
+
+ACTION Age:
+    IF NOT Fresh THEN T := PLC_TIME - Since; END_IF;
 END_ACTION
 
 ACTION Leave:
@@ -28,7 +33,10 @@ ACTION Enter:
 END_ACTION
 
 ACTION Advance:
-    IF NOT (X OR _X OR Left) THEN RETURN; END_IF;
+    IF X OR _X OR Left THEN Shift(); END_IF;
+END_ACTION
+
+ACTION Shift:
     Entered := _X AND (NOT X OR (Fresh AND NOT DIALECT_CHARTS_LAST_WORD_WINS));
     Left := X AND NOT _X;
     X := _X;
@@ -60,6 +68,7 @@ END_ACTION
 END_FUNCTION_BLOCK
 
 // The control of one action. Each scan has Begin, then a qualifier for each association, then End.
+// Recall and Store surround the qualifiers only if one of them is S, R, SL, SD or DS.
 FUNCTION_BLOCK SFC_ACTION
 VAR_INPUT
     IsVariable, Value : BOOL;  // whether it is a BOOL variable rather than code, and then its value
@@ -78,8 +87,11 @@ VAR
 END_VAR
 
 ACTION Begin:
-    Was := Q;
+    IF DIALECT_CHARTS_ACT_ONCE_MORE THEN Was := Q; END_IF;
     Q := Value AND DIALECT_CHARTS_LAST_WORD_WINS;
+END_ACTION
+
+ACTION Recall:
     Reset := FALSE;
     Set := Delayed AND_THEN PLC_TIME >= SetAt;
     Expired := Limited AND_THEN PLC_TIME >= ResetAt;
@@ -125,7 +137,7 @@ ACTION DS:
     Delayed R= Left;
 END_ACTION
 
-ACTION End:
+ACTION Store:
     IF Set OR Reset OR Expired THEN Latch(); END_IF;
     IF NOT DIALECT_CHARTS_LAST_WORD_WINS THEN
         Q := (Q OR Stored OR Limited) AND NOT Reset;
@@ -134,7 +146,10 @@ ACTION End:
     ELSE
         Q := Q OR Stored;
     END_IF;
-    Ending := Was AND NOT Q;
+END_ACTION
+
+ACTION End:
+    IF DIALECT_CHARTS_ACT_ONCE_MORE THEN Ending := Was AND NOT Q; END_IF;
 END_ACTION
 
 ACTION Latch:

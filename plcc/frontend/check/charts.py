@@ -18,6 +18,7 @@ from plcc.il.code import Access, Jump, Label, Mark, Routine
 from plcc.il.types import BOOL
 
 _STARTS_ACTIVE = s.StructValue([(name, s.TRUE) for name in ("X", "_X", "Fresh")])
+_STORING = ("S", "R", "SL", "SD", "DS")
 
 
 def private_name(action: str, step: s.Step) -> str:
@@ -44,6 +45,7 @@ class _Action:
     target: Bound | Value  # code, or a BOOL variable
     control: Value  # its SFC_ACTION
     line: int
+    stores: bool = False  # whether a qualifier of it outlasts its step
 
 
 def compile_chart(scope: Scope, chart: s.Chart) -> None:
@@ -127,6 +129,7 @@ class _Compiler:
                     if (key := _name_of(scope, target)) not in self.actions:
                         control = scope.remembered(scope.names.library.data_type("SFC_ACTION").type)
                         self.actions[key] = _Action(target, of(control), association.line)
+                    self.actions[key].stores |= association.qualifier in _STORING
                     self.associations.append(
                         (self.steps[step.name.upper()], association, self.actions[key])
                     )
@@ -205,9 +208,11 @@ class _Compiler:
         scope = self.scope
         for action in self.actions.values():
             if isinstance(action.target, Value) and scope.dialect("CHARTS_LAST_WORD_WINS"):
-                self.do(action.control, "Begin", IsVariable=truth(True), Value=action.target)
+                self.do(action.control, "Begin", Value=action.target)
             else:
                 self.do(action.control, "Begin")
+            if action.stores:
+                self.do(action.control, "Recall")
         for step, association, action in self.associations:
             with self.at(association.line):
                 pins = {"Active": "X", "Entered": "Entered", "Left": "Left"}
@@ -219,6 +224,8 @@ class _Compiler:
                     }
                 self.do(action.control, association.qualifier, **inputs)
         for action in self.actions.values():
+            if action.stores:
+                self.do(action.control, "Store", IsVariable=truth(isinstance(action.target, Value)))
             self.do(action.control, "End")
             if isinstance(action.target, Value):
                 self.code += scope.assign(action.target, member(action.control, "Q"))

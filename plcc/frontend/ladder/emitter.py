@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from plcc.diagnostics import Code, Place
-from plcc.frontend.check.expressions import check, member, reference
-from plcc.frontend.check.invoke import invoke
-from plcc.frontend.check.operators import plain, unary
+from plcc.frontend.check.expressions import check, reference
+from plcc.frontend.check.operators import binary, plain, unary
 from plcc.frontend.check.scope import Scope
 from plcc.frontend.check.values import Checked, Fragment, Untyped, Value, coerce, of, settle
 from plcc.frontend.ladder.diagram import Element, Pin
@@ -15,7 +14,6 @@ from plcc.frontend.text.parser import parse_expression
 from plcc.il.code import Jump, Label, Mark, Operation
 from plcc.il.types import BOOL, Elementary
 
-_TRIGGERS = {"rising": "R_TRIG", "falling": "F_TRIG"}
 _LONGEST_UNTYPED_CHAIN = 20  # typing one recurses
 _STORES = {"": "ST", "set": "S", "reset": "R"}
 
@@ -71,11 +69,11 @@ class Emitter:
         """Each drawn edge has its own memory, which is updated whether or not power reaches it."""
         if not pin.edge:
             return value
-        trigger = self.scope.names.library.routine(_TRIGGERS[pin.edge])
-        assert trigger
-        instance = of(self.scope.remembered(trigger))
-        self.emit(invoke(self.scope, trigger, instance, {trigger.members["CLK"]: value}).code)
-        return member(instance, "Q")
+        was, now = of(self.scope.remembered(BOOL)), self.kept(value)
+        high, low = (now, was) if pin.edge == "rising" else (was, now)
+        pulse = self.kept(binary(self.scope, "AND", high, unary("NOT", low)))
+        self.emit(self.scope.assign(was, now))
+        return plain(pulse)
 
     def modified(self, pin: Pin, value: Checked) -> Checked:
         if pin.edge:
