@@ -67,7 +67,7 @@ def test_targets_beyond_the_limits_end_at_the_limits(rig):
     assert pose(rig) == (290, 10, 290, -90, 45) and rig["Following"]
 
 
-def test_wild_targets_never_carry_the_rig_past_a_limit(rig):
+def test_wild_targets_never_carry_the_rig_past_a_limit_or_its_top_speed(rig):
     dice = random.Random(1)
     for _ in range(60):
         target = [dice.uniform(-600, 900) for _ in AXES]
@@ -75,6 +75,7 @@ def test_wild_targets_never_carry_the_rig_past_a_limit(rig):
             send(rig, target)
             for axis, low, high in zip(AXES, LOW, HIGH, strict=True):
                 assert low - 0.2 < rig.axis(axis).position < high + 0.2
+                assert abs(rig.axis(axis).velocity) < 205
     assert rig["Following"]
 
 
