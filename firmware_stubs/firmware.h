@@ -121,6 +121,6 @@ void retain_flush(bool between_scans);
 void ration_start(void);
 void ration_note_change(uint32_t variable);
 void ration_earn(void);
-bool ration_take(void); // returns whether there was a save to take
+bool ration_take(uint32_t words); // returns whether they may be written now
 
 void bytes_copy(void *to, const void *from, uint32_t size);

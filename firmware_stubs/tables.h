@@ -24,7 +24,7 @@ extern const struct settings {
     uint32_t unit, baud;
     uint32_t page_bytes;
     uint32_t bank_bytes; // of each of the two that hold retained values
-    uint32_t save_interval_ms, save_burst, save_reserve;
+    uint32_t save_word_ms, save_burst, save_reserve, save_most_words; // see store.py
 } settings;
 
 struct pin {

@@ -36,9 +36,10 @@ def summary(budget: Budget) -> str:
         lines.append(f"axes     {', '.join(program.axes)}")
     if program.retained:
         store = Store(program, board)
+        in_a_row, seconds = store.pace
         lines.append(
-            f"retain   {store.value_bytes:,} bytes; {store.burst - store.reserve} changes in a row "
-            f"are saved at once, and then one every {store.interval_ms / 1000:,.0f} s"
+            f"retain   {store.value_bytes:,} bytes; a changed DINT is saved {in_a_row} times in a "
+            f"row, and then every {seconds:,.0f} s"
         )
     if wired := machine.wired(program) | machine.analog(program):
         lines.append(f"pins     {', '.join(f'{address}={pin}' for address, pin in wired.items())}")

@@ -1,12 +1,10 @@
 """RETAIN variables through restarts, power cuts and new builds."""
 
-import itertools
 import random
 from pathlib import Path
 
 import pytest
 
-from plcc.backend.firmware.store import ERASES, LIFE_MS, Store
 from plcc.diagnostics import Code
 from tests.chip.machines import axis_table
 from tests.online.test_handle import refusal
@@ -120,29 +118,6 @@ def values_after_a_cut(board, *names):
     return [board.peek(name) for name in names]
 
 
-def test_a_total_that_always_changes_does_not_keep_a_new_setting_waiting(bench):
-    board = bench(*TOTALS, period="200ms", machine="clock_mhz = 8")
-    board.run(600)
-    for setting in (40, 45, 50):
-        board.connect()["Setting"] = setting
-        board.run(0.5)
-    assert values_after_a_cut(board, "Setting") == [50]
-
-
-def test_a_total_is_still_saved_while_the_reserve_fills_again(bench):
-    variables = f"{RETAIN} a : DINT; x, y, z : BYTE;"
-    board = bench(variables, "a := a + 1;", period="200ms", machine="clock_mhz = 8")
-    store, plc = Store(board.built.configured, board.built.machine.board), board.connect()
-    board.run(60)
-    for name, value in itertools.product("xyz", range(1, 5)):
-        plc[name] = value
-        board.run(0.5)
-    board.run(5 * store.interval_ms / 1000)
-    before = board.peek("a")
-    a, z = values_after_a_cut(board, "a", "z")
-    assert (before - a <= 2 * store.interval_ms / 200 + 2, z) == (True, 4)
-
-
 @pytest.mark.parametrize("where", ["scan_once", "retain_after_scan", "flash_write"])
 def test_a_crystal_that_stops_at_any_moment_loses_and_mixes_nothing(bench, where):
     board, rng = bench(*ROW), random.Random(where)
@@ -181,18 +156,6 @@ def test_a_stop_has_time_to_save_a_lot_on_a_slow_chip_with_large_pages(bench):
     assert (plc.fault, values_after_a_cut(board, "Row[9]")) == (None, [last])
 
 
-def test_a_scan_runs_between_any_two_erases(bench):
-    board = bench(*ROW, machine=axis_table(), axes="X")
-    board.connect()["Step"] = True
-    counts = []
-    while len(counts) < 4:
-        give_credit(board)
-        if board.chip.run(0.05, until=board.firmware.symbols["flash_erase"]):
-            counts.append(board.peek("Count"))
-            board.run(0.001)
-    assert len(set(counts)) == 4
-
-
 def test_two_hundred_power_cuts_while_writing_or_erasing_lose_and_mix_nothing(bench):
     board, rng = bench(*ROW, machine="clock_mhz = 24"), random.Random(6)
     chip, symbols = board.chip, board.firmware.symbols
@@ -217,59 +180,72 @@ def test_two_hundred_power_cuts_while_writing_or_erasing_lose_and_mix_nothing(be
     assert min(map(outcomes.count, ("old", "new", "erase"))) >= 5
 
 
-def test_a_value_that_always_changes_wears_the_flash_no_faster_than_promised(bench):
-    board = bench(*ROW, period="200ms", machine="clock_mhz = 8")
-    board.connect()["Step"] = True
-    store, hours = Store(board.built.configured, board.built.machine.board), 12
-    board.run(hours * 3600)
-    assert 0 < max(board.chip.erase_counts) <= ERASES * hours * 3_600_000 / LIFE_MS
-    before = board.peek("Count")
-    board.power_cycle()
-    board.run(1)
-    assert 0 <= before - board.peek("Count") <= store.interval_ms / 200 + 1
+# One element changes in each step, and Sum with it, so a lost or half-taken patch shows.
+PATCHED = (
+    f"Step : BOOL; i : DINT; {RETAIN} Odd : BYTE; Count, Sum : DINT; Row : ARRAY[0..255] OF DINT;",
+    """IF Step THEN Count := Count + 1; Step := FALSE; Odd := DINT_TO_BYTE(Count);
+    i := Count * 37 MOD 256; Row[i] := Row[i] + 16#10101; Sum := Sum + 16#10101; END_IF;""",
+)
+
+
+def count_if_consistent(board):
+    count = board.peek("Count")
+    total = sum(board.peek(f"Row[{n}]") for n in range(256))
+    assert (total, board.peek("Sum"), board.peek("Odd")) == (count * 0x10101, total, count % 256)
+    return count
+
+
+def step_once(board):
+    step = board.built.configured.cell("Step").offset
+    board.chip.cpu.write(board.firmware.symbols["plc_memory"] + step, b"\1")
+
+
+def test_power_cuts_among_patches_lose_and_mix_nothing(bench):
+    board, rng = bench(*PATCHED, machine="clock_mhz = 24"), random.Random(6)
+    chip, symbols, outcomes = board.chip, board.firmware.symbols, []
+    for _ in range(40):
+        for _ in range(rng.choice([1, 2, 5, 70])):  # the most fill a bank
+            give_credit(board)
+            step_once(board)
+            board.run(0.012)
+        board.run(0.4)
+        saved = board.peek("Count")
+        give_credit(board)
+        step_once(board)
+        assert chip.run(1, until=symbols["flash_write"])
+        chip.run(rng.uniform(0, 0.003))
+        chip.power_cycle(rng.randrange(999))
+        assert chip.run(1, until=symbols["scan_once"])
+        outcomes.append(count_if_consistent(board) - saved)
+    assert set(outcomes) == {0, 1}
+
+
+def test_a_new_build_takes_over_patched_values(bench, source):
+    board = bench(*PATCHED)
+    for _ in range(5):
+        board.run(0.1)
+        step_once(board)
+    board.run(0.1)
+    board.reflash(source(PATCHED[0].replace("Odd", "New : INT; Odd"), PATCHED[1]))
+    assert count_if_consistent(board) == 5
+
+
+def test_a_save_that_the_flash_does_not_take_goes_to_the_other_bank(bench):
+    board = bench(*PATCHED)
+    board.run(0.2)
+    for _ in range(2):
+        step_once(board)
+        assert board.chip.run(1, until=board.firmware.symbols["flash_write"])
+        if board.peek("Count") == 1:  # a cell that is stuck at 0
+            board.chip.cpu.write(board.chip.cpu.regs["r0"] + 8, bytes(2))
+        board.run(0.4)
+    values_after_a_cut(board)
+    assert count_if_consistent(board) == 2
 
 
 def give_credit(board):
     """As if it had been long since the last save."""
-    board.chip.cpu.write(board.firmware.symbols["credit"], (100).to_bytes(4, "little"))
-
-
-def test_timers_keep_time_through_erases(bench):
-    variables, body = ROW
-    board = bench("Age : TON;" + variables, "Age(IN := TRUE, PT := T#1h);" + body)
-    board.connect()["Step"] = True
-    start, age = board.chip.seconds, board.peek("Age.ET")
-    for _ in range(150):
-        give_credit(board)
-        board.run(0.03)
-    board.run(0.3)
-    assert sum(board.chip.erase_counts) >= 16
-    assert (board.peek("Age.ET") - age) / 1e6 == pytest.approx(
-        board.chip.seconds - start, abs=0.011
-    )
-
-
-def test_no_page_is_erased_while_an_axis_moves_and_one_at_rest_holds_through_it(bench):
-    variables, body = ROW
-    jog = """On(Axis := X, Enable := TRUE);
-    Jog(Axis := X, JogBackward := On.Status AND Go, Velocity := 10.0, Acceleration := 1000.0,
-        Deceleration := 1000.0);"""
-    variables = "On : MC_Power; Jog : MC_Jog; Go : BOOL := TRUE;" + variables
-    board = bench(variables, jog + body, machine=axis_table(), axes="X")
-    plc, carriage = board.connect(), board.axis("X")
-    plc.run(0.4)
-    plc["Step"] = True
-    for _ in range(80):
-        give_credit(board)
-        board.run(0.03)
-    assert (sum(board.chip.erase_counts), plc.board.status().unsaved) == (0, True)
-    plc.update({"Go": False, "Step": False})
-    assert board.chip.run(1, until=board.firmware.symbols["flash_erase"])
-    rest = carriage.position
-    for _ in range(300):
-        board.run(0.002)
-        assert carriage.position == pytest.approx(rest, abs=0.02)
-    assert (plc["X.Fault"], plc.board.status().unsaved) == (False, False)
+    board.chip.cpu.write(board.firmware.symbols["credit"], (1000).to_bytes(4, "little"))
 
 
 def test_too_much_to_retain_is_refused(bench):

@@ -131,7 +131,7 @@ def _settings(program: Program, machine: Machine) -> Row:
         build_id(program, machine),
         *(len(program.image), _cell(program, clock.name) if clock else 0),
         *(machine.serial.unit, machine.serial.baud, machine.board.page_bytes),
-        *(store.bank_bytes, store.interval_ms, store.burst, store.reserve),
+        *(store.bank_bytes, store.word_ms, store.burst, store.reserve, store.bank_cost),
     )
 
 
