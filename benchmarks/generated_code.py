@@ -130,7 +130,7 @@ def bit_nanoseconds(rungs: int) -> float:
 
 @click.command(help=__doc__)
 @click.argument("corpus", required=False, type=click.Path(exists=True, path_type=Path))
-@click.option("--keep", type=Path, help="A folder that keeps the peers' binaries between runs.")
+@click.option("--keep", type=Path, help="Keeps the peers' binaries; empty it if a source changes.")
 def main(corpus: Path | None, keep: Path | None) -> None:
     met = []
     for rungs in (20, 200, 2000):

@@ -1,7 +1,7 @@
 (* The product of two 6 by 6 matrices. *)
 PROGRAM Kernel
 VAR Result, Sum : DINT; A, B, C : ARRAY[0..5, 0..5] OF DINT; I, J, K, Turn : INT; END_VAR
-Turn := Turn + 1;
+Turn := (Turn + 1) MOD 1000;
 A[Turn MOD 6, Turn MOD 5] := INT_TO_DINT(Turn);
 B[Turn MOD 5, Turn MOD 6] := INT_TO_DINT(100 - Turn);
 FOR I := 0 TO 5 DO
