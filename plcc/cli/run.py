@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import sys
 from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from plcc.runtime.plc import Plc
 
 _SHOWN_AT_MOST = 40
+LOOPBACK, MODBUS_PORT = "127.0.0.1", "5020"  # Modbus's own 502 needs an administrator
 
 
 @click.command()
@@ -33,6 +35,13 @@ _SHOWN_AT_MOST = 40
 @click.option("--trace", type=FILE, help="Record variables in a .csv or .vcd file.")
 @click.option("--stats", type=FILE, help="Write cycle counts as JSON (arm only).")
 @click.option("--instructions", type=FILE, help="List each instruction with its cycles (arm only).")
+@click.option(
+    "--modbus",
+    is_flag=False,
+    flag_value=MODBUS_PORT,
+    metavar="[[HOST:]PORT]",
+    help=f"Run in real time until Ctrl-C, and serve Modbus TCP. Default: {LOOPBACK}:{MODBUS_PORT}.",
+)
 def run(
     engine: str,
     scans: int | None,
@@ -41,6 +50,7 @@ def run(
     trace: Path | None,
     stats: Path | None,
     instructions: Path | None,
+    modbus: str | None,
     **given: Any,
 ) -> None:
     """Run a program in simulated time, and show its variables at the end."""
@@ -57,11 +67,13 @@ def run(
             for read in (inputs, given["machine"], *given["sources"])
         ):
             raise click.BadParameter("it would overwrite the inputs", param_hint=option)
+    address = None if modbus is None else _address(modbus)
     project = open_and_warn(**given)
     changes = read_inputs(inputs, project.configured) if inputs else {}
     plc = Plc(project, engine)
     show_warnings(plc.warnings[len(project.warnings) :])
-    scans = scans_to_run(plc, scans, duration, changes)
+    endless = address and not (scans or duration)
+    scans = sys.maxsize if endless else scans_to_run(plc, scans, duration, changes)
     fault = None
     with ExitStack() as files:
         record = files.enter_context(recording(trace, plc.program)) if trace else None
@@ -72,7 +84,13 @@ def run(
             scratch = files.enter_context(replacing(instructions))
             InstructionListing(plc.arm, files.enter_context(scratch.open("w", encoding="utf-8")))
         try:
-            play(plc, scans, changes, record)
+            if address:
+                from plcc.cli.serving import serving
+
+                with serving(plc, address, record) as between_scans:
+                    play(plc, scans, changes, between_scans)
+            else:
+                play(plc, scans, changes, record)
         except PlccError as failure:
             fault = failure  # the trace up to a fault is worth keeping
         if stats_file:
@@ -98,6 +116,13 @@ def scans_to_run(plc: Plc, scans: int | None, duration: str | None, changes: Cha
     if duration:
         return plc.scans_in(_seconds(duration))
     return scans or plc.scans_in(1) + max(changes, default=0)
+
+
+def _address(text: str) -> tuple[str, int]:
+    host, _, port = text.rpartition(":")
+    if not (port.isdecimal() and len(port) <= 5 and int(port) < 1 << 16):
+        raise click.BadParameter("write it like 5020 or 0.0.0.0:502", param_hint="--modbus")
+    return host.strip("[]") or LOOPBACK, int(port)
 
 
 def _seconds(duration: str) -> float:

@@ -9,9 +9,9 @@ import serial
 
 from plcc.backend.firmware.elf import FLASH_START
 from plcc.diagnostics import Code, Place, PlccError, error
-from plcc.link.bootloader import PROBE_SECONDS, Bootloader, Garbled
+from plcc.link.bootloader import Bootloader, Garbled
 from plcc.link.online import Online, Silent
-from plcc.link.port import listen, set_parity
+from plcc.link.port import set_parity
 from plcc.link.status import Status
 from plcc.machine.machine import SerialSettings
 
@@ -57,7 +57,7 @@ class Approach:
     def await_reset(self) -> bool:
         """Sends nothing but the wake byte, since there is no telling which will be the first."""
         self._speak_to_rom()
-        listen(self.port, 1, PROBE_SECONDS)
+        self.rom.settle()
         return any(self.rom.wake() for _ in range(WAKE_TRIES))
 
     def start(self, line: SerialSettings) -> Status | None:
@@ -65,7 +65,6 @@ class Approach:
         for _ in range(TRIES):
             with suppress(Garbled):
                 self.rom.go(FLASH_START)
-            listen(self.port, 1, PROBE_SECONDS)
             if not self.rom.synchronise():
                 with suppress(Silent):
                     return self._speak_to_firmware(line).status()

@@ -47,6 +47,10 @@ class Bootloader:
     def __init__(self, port: serial.Serial) -> None:
         self.port = port
 
+    def settle(self) -> None:
+        """Drop late answers, and let a chip that has just been reset reach its ROM."""
+        listen(self.port, 2 * BLOCK_BYTES, PROBE_SECONDS)
+
     def wake(self) -> bool:
         """After a reset, the ROM takes its baud rate from the first byte, which must be this."""
         self.port.write(WAKE)
@@ -54,6 +58,7 @@ class Bootloader:
 
     def synchronise(self) -> bool:
         """Whether a ROM is there, which then awaits a command, whatever it was doing before."""
+        self.settle()
         if self.wake():
             return True
         self.port.write(FILLER)

@@ -5,12 +5,18 @@ from __future__ import annotations
 import os
 import warnings
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+import pytest
 
 from plcc.diagnostics import Code, Place, error
 from plcc.files import read_bytes
 from plcc.frontend.project import SOURCE_SUFFIXES
 from plcc.testing.watched import Build, WatchedPlc
+
+if TYPE_CHECKING:
+    from plcc.runtime.plc import Plc
+    from plcc.testing.on_board import BoardUnderTest
 
 _HOW_TO_NAME = 'name it with @pytest.mark.plc("FILE"), --plc-program or the plc_program setting'
 
@@ -20,8 +26,13 @@ class PlcWarning(UserWarning):
 
 
 class Bench:
-    def __init__(self, test_file: Path, engine: str, settings: dict[str, Any]) -> None:
+    def __init__(
+        self, test_file: Path, engine: str, settings: dict[str, Any], port: str | None
+    ) -> None:
+        """With a `port`, the test runs on the board there."""
         self.test_file, self.engine, self.settings = test_file, engine, settings
+        self._port = port
+        self._board: BoardUnderTest | None = None
         self.plcs: list[WatchedPlc] = []
         self._told: set[tuple[WatchedPlc, str]] = set()
 
@@ -31,7 +42,7 @@ class Bench:
         board: str | None = None,
         machine: str | os.PathLike[str] | None = None,
         dialect: str = "",
-    ) -> WatchedPlc:
+    ) -> Plc:
         """Paths start from the test file's folder."""
         folder, settings = self.test_file.parent, self.settings
         paths = [folder / source for source in sources or settings["sources"]]
@@ -42,10 +53,25 @@ class Bench:
             folder / machine if machine else None,
             dialect or settings.get("dialect", ""),
         )
+        if self._port:
+            return self._connect(build, self._port)
         self.plcs.append(WatchedPlc(build, self.engine))
         for each in self.plcs[-1].warnings:  # pytest lists each once, however many tests load it
             warnings.warn_explicit(str(each), PlcWarning, each.place.file, each.place.line)
         return self.plcs[-1]
+
+    def _connect(self, build: Build, port: str) -> Plc:
+        from plcc.testing.on_board import BoardUnderTest
+
+        if self._board:
+            pytest.skip("it loads several PLCs, and the board is one")
+        self._board = BoardUnderTest(build.plain, port)
+        self._board.begin()
+        return self._board
+
+    def finish(self) -> None:
+        if self._board:
+            self._board.finish()
 
     def new_impacts(self) -> str:
         """In words, those that were neither expected nor told of before."""

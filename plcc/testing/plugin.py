@@ -17,12 +17,14 @@ if TYPE_CHECKING:
 
 _BENCH: pytest.StashKey[Bench] = pytest.StashKey()
 _KEYWORDS = ("machine", "board", "dialect", "engines", "impact")
+_BOARD = "board"  # the name of the engine that --plc-port adds
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     option = parser.getgroup("plcc", "PLC programs").addoption
     option("--plc-program", action="append", metavar="FILE", help="A source file. Repeatable.")
     option("--plc-engine", action="append", metavar="NAMES", help="Such as arm, or fast,arm.")
+    option("--plc-port", metavar="PORT", help="Run the tests on the board at this serial port.")
     option("--plc-plots", metavar="FOLDER", help="For plots of failures. Default: plc-failures.")
     option("--plc-cov", action="store_true", help="Report contact, coil and rung coverage.")
     option("--plc-cov-fail-under", type=float, metavar="PERCENT", help="Fail on less coverage.")
@@ -34,10 +36,12 @@ def pytest_configure(config: pytest.Config) -> None:
     signature = f"plc(*sources, {', '.join(f'{name}=' for name in _KEYWORDS)})"
     config.addinivalue_line("markers", f"{signature}: what the plc fixture loads, and where")
     if chosen := _chosen_engines(config):
-        for name in set(chosen) - set(ENGINES):
+        for name in set(chosen) - {*ENGINES, _BOARD}:
             remedy = suggest(name, ENGINES, f"use one of {', '.join(ENGINES)}")
             raise pytest.UsageError(f"--plc-engine: there is no engine {name!r}; {remedy}")
     least = config.option.plc_cov_fail_under
+    if _BOARD in chosen:
+        _check_board_options(config, chosen)
     if least is not None and not 0 <= least <= 100:
         raise pytest.UsageError("--plc-cov-fail-under: give a percentage from 0 to 100")
     if config.option.plc_cov or least is not None:
@@ -46,16 +50,37 @@ def pytest_configure(config: pytest.Config) -> None:
         config.pluginmanager.register(Coverage(least), "plc-coverage")
 
 
+def _check_board_options(config: pytest.Config, engines: list[str]) -> None:
+    option = config.option
+    if not option.plc_port:
+        raise pytest.UsageError("--plc-engine board: give its serial port with --plc-port")
+    if getattr(option, "numprocesses", None):
+        raise pytest.UsageError("--plc-port: a board runs one test at a time; add -n 0")
+    if engines == [_BOARD] and (option.plc_cov or option.plc_cov_fail_under is not None):
+        raise pytest.UsageError("--plc-port: a board gives no coverage; add --plc-engine fast")
+
+
 def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
     if "plc_engine" in metafunc.fixturenames:
-        config, own = metafunc.config, _marked(metafunc.definition).get("engines")
-        own = own and _names([own] if isinstance(own, str) else own)
-        skip = pytest.mark.skip(reason=f"it runs only on {' and '.join(own or ())}")
+        config, marked = metafunc.config, _marked(metafunc.definition)
+        own = marked.get("engines") or []
+        own = _names([own] if isinstance(own, str) else own)
         engines = [
-            pytest.param(name, marks=[skip] if own and name not in own else [])
+            pytest.param(name, marks=[pytest.mark.skip(reason=why)] if why else [])
             for name in _chosen_engines(config) or own or _names(config.getini("plc_engines"))
+            for why in [_why_not_on(name, own, marked, config)]
         ]
         metafunc.parametrize("plc_engine", engines)
+
+
+def _why_not_on(engine: str, own: list[str], marked: dict[str, Any], config: pytest.Config) -> str:
+    if own and engine not in own:
+        return f"it runs only on {' and '.join(own)}"
+    if engine == _BOARD and not config.option.plc_port:
+        return "it needs a board: give --plc-port"
+    if engine == _BOARD and marked.get("impact"):
+        return "it would drive a real carriage into its stop"
+    return ""
 
 
 @pytest.fixture
@@ -69,8 +94,13 @@ def load_plc(request: pytest.FixtureRequest, plc_engine: str) -> Iterator[Callab
         pytest.fail(f"the plc marker has no keyword {name}; {remedy}", pytrace=False)
     named = [config.invocation_params.dir / name for name in config.option.plc_program or ()]
     marked.setdefault("sources", named or config.getini("plc_program"))
-    bench = request.node.stash[_BENCH] = Bench(request.path, plc_engine, marked)
+    port = config.option.plc_port if plc_engine == _BOARD else None
+    bench = request.node.stash[_BENCH] = Bench(request.path, plc_engine, marked, port)
     yield bench.load
+    try:
+        bench.finish()
+    except PlccError as failure:
+        pytest.exit(f"the board could not be stopped, and may still be running\n{failure}", 1)
     if problem := bench.new_impacts():
         pytest.fail(problem, pytrace=False)
 
@@ -136,7 +166,7 @@ def _marked(node: pytest.Item) -> dict[str, Any]:
 
 
 def _chosen_engines(config: pytest.Config) -> list[str]:
-    return _names(config.option.plc_engine or [])
+    return _names([*(config.option.plc_engine or []), _BOARD if config.option.plc_port else ""])
 
 
 def _names(lists: list[str]) -> list[str]:
