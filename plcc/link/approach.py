@@ -25,7 +25,7 @@ _CHECKLIST = """check each of these
        wiring: the adapter's TX to PA10, its RX to PA9, and ground to ground; and the board's power
        first flash: set the BOOT0 jumper to 1 and BOOT1 to 0, then press reset
        later ones: press reset; if [serial] has changed since, give the old --unit and --baud
-       port: `plcc ports` lists them. You have permission for this one, but a terminal may hold it"""
+       port: `plcc ports` lists them. You have permission for this one; close any terminal on it"""
 
 
 class Approach:

@@ -28,7 +28,7 @@ class _Item(NamedTuple):
     """One coil or register."""
 
     cell: Cell
-    index: int  # among its cell's, from the highest word
+    word: int  # among its cell's, from the highest word
     of: int
 
 
@@ -58,7 +58,7 @@ class _Tables(SimCore):
     ) -> Any:
         """All of it, or none."""
         items = [item for item in self._span(func_code, address, len(values)) if item]
-        if len(items) < len(values) or items[0].index or items[-1].index + 1 < items[-1].of:
+        if len(items) < len(values) or items[0].word or items[-1].word + 1 < items[-1].of:
             return ExcCodes.ILLEGAL_ADDRESS
         numbers: dict[Cell, int] = {}
         for item, value in zip(items, values, strict=True):
@@ -85,7 +85,7 @@ def _table(function: int) -> Table:
 def _value(item: _Item, memory: memoryview) -> int:
     cell = item.cell
     whole = int.from_bytes(memory[cell.offset : cell.offset + cell.size], "little")
-    return whole >> 16 * (item.of - 1 - item.index) & 0xFFFF
+    return whole >> 16 * (item.of - 1 - item.word) & 0xFFFF
 
 
 class ModbusServer:
