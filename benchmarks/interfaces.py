@@ -1,55 +1,48 @@
-"""What users wait for, with warm caches: python -m benchmarks.interfaces"""
+"""What users wait for, in CPU time of whole processes: python -m benchmarks.interfaces"""
 
 import os
-import statistics
-import subprocess
-import sys
-import time
-from collections.abc import Callable
+import tempfile
+from pathlib import Path
 
-import plcc
 from benchmarks.ladders import ladder_of
+from benchmarks.processes import plcc_seconds, python_seconds
+
+HOMING = Path(__file__).parents[1] / "examples/homing/ladder.xml"
+HOMING_TEST = f"""
+import plcc, sys
+plc = plcc.load({str(HOMING)!r}, engine=sys.argv[1])
+plc.axis("X").place(120.0)
+plc["%IX0.0"] = True
+plc.run_until(lambda: plc["Homed"], timeout=20)
+"""
+SIZES = (10, 1000)
+ON_CHIP = "--board stm32f103vc"
+COMMANDS = (
+    f"check {{}} {ON_CHIP}",
+    "run {} --scans 1000",
+    "run {} --scans 1000 --trace trace.csv",
+    f"run {{}} --scans 1000 --engine arm {ON_CHIP}",
+    f"timing {{}} {ON_CHIP}",
+    "draw {} -o ladder.svg",
+)
 
 
-def command_ms(*arguments: object) -> float:
-    """The median CPU time of a whole process, with its children."""
+def main(scratch: Path) -> None:
+    cold = os.environ | {"PLCC_CACHE": str(scratch / "cache")}
+    first = plcc_seconds("run", HOMING, "--engine", "arm", times=1, env=cold)
+    print(f"the very first plcc run --engine arm: {first:.1f} s")
+    print(f"plcc --help: {plcc_seconds('--help'):.3f} s")
+    for engine in ("fast", "arm"):
+        print(f"a homing test on {engine}: {python_seconds('-c', HOMING_TEST, engine):.2f} s")
 
-    def once() -> float:
-        command = [sys.executable, "-m", "plcc", *map(str, arguments)]
-        _, status, usage = os.wait4(subprocess.Popen(command, stdout=subprocess.DEVNULL).pid, 0)
-        assert status == 0
-        return 1000 * (usage.ru_utime + usage.ru_stime)
-
-    return statistics.median(once() for _ in range(7))
-
-
-def per_second(count: int, work: Callable[[int], object]) -> float:
-    work(10)
-    start = time.process_time()
-    work(count)
-    return count / (time.process_time() - start)
-
-
-def main() -> None:
-    print(f"plcc --help: {command_ms('--help'):.0f} ms")
-    for rungs in (10, 100, 1000):
-        path = ladder_of(rungs).save()
-        line = (
-            f"{rungs:5} rungs: build {command_ms('build', path, '--board', 'stm32f103vc'):.0f} ms"
-        )
-        for engine, scans in (("fast", 200_000), ("arm", 2000)):
-            plc = plcc.load(path, engine=engine, board="stm32f103vc")
-
-            def step(count: int, plc=plc) -> None:
-                for number in range(count):
-                    plc["In0"] = number & 1
-                    plc.scan()
-                    plc["M1"]
-
-            line += f"; {engine} {per_second(scans, plc.scan):,.0f} scans/s"
-            line += f", {per_second(scans // 4, step):,.0f} with a write and a read"
-        print(line)
+    ladders = [ladder_of(rungs).save() for rungs in SIZES]
+    print(f"{'seconds, for so many rungs':62}", *(f"{rungs:6}" for rungs in SIZES))
+    for command in COMMANDS:
+        lines = (command.format(path).split() for path in ladders)
+        times = (plcc_seconds(*line, times=3, cwd=scratch) for line in lines)
+        print(f"plcc {command.format('F'):57}", *(f"{seconds:6.2f}" for seconds in times))
 
 
 if __name__ == "__main__":
-    main()
+    with tempfile.TemporaryDirectory() as folder:
+        main(Path(folder))
