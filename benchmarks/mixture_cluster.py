@@ -55,7 +55,7 @@ def warm_up():
 
 
 def speed(path):
-    write_points(path, 250, "%.4f")
+    write_points(path, 300, "%.4f")
     (one, *slow), (two, *fast) = (timed_fit(path, workers) for workers in (1, 2))
     assert np.array_equal(one.covariances_, two.covariances_)
     print(f"the same {two.n_components_} components, {slow[0] / fast[0]:.2f} times as fast on two")

@@ -26,6 +26,8 @@ METHODS = {"full": FullSearch, "plain": PlainSearch}
 MOST_COLUMNS = 100
 MOST_COMPONENTS = 1000
 
+_ROWS_A_COLUMN = 4  # with fewer, noise passes for clusters
+
 
 class GreedyGaussianMixture(Model):
     """A mixture of Gaussians with full covariances, grown by greedy EM.
@@ -144,7 +146,13 @@ class GreedyGaussianMixture(Model):
     def _found(self, search: PlainSearch, data: Dataset) -> Fit:
         if self.n_components:
             return search.exactly(self.n_components)
-        most = min(self.max_components, len(search.points) // 2)
+        n, d = search.points.shape
+        if n < _ROWS_A_COLUMN * d:
+            cause = f"{n} rows are too few to find the number of clusters in {d} columns"
+            raise bad_data(
+                cause, f"give {_ROWS_A_COLUMN * d} rows or fewer columns, or fix the count"
+            )
+        most = min(self.max_components, n // 2)
         fit = search.find(search.first(), most)
         # A cluster may be too rare for the sample. Its points then join it, and the search goes on.
         if len(data) > len(search.points):

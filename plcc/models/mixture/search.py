@@ -34,6 +34,7 @@ from plcc.models.mixture.profile import PARAMETERS, broad_profile, learn_profile
 
 Expectation = Callable[[Components, Floats], Statistics]
 
+_CLEAR_GAIN = 1.0  # of log evidence
 _PATIENCE = 2  # insertions that may fail in a row
 
 
@@ -118,7 +119,7 @@ class PlainSearch:
 
 
 class FullSearch(PlainSearch):
-    """Inserts and removes by the evidence, and allows for heavy tails."""
+    """Inserts and removes by the evidence, and allows for peaks and heavy tails."""
 
     learning = True
 
@@ -158,11 +159,9 @@ class FullSearch(PlainSearch):
         weak = fit.prior._replace(strength=min(fit.prior.strength, float(len(self.floor))))
         splits = self._splitter.splits(fit.components, weak)
         best, *others = sorted(range(fit.size), key=lambda k: -splits[k].gain)[:room]
-        cost = (fit.sums.log_likelihood - fit.score) / fit.size
-        chosen = [
-            best,
-            *(k for k in others if splits[k].gain > max(1.5 * cost, splits[best].gain / 8)),
-        ]
+        cost = (fit.sums.log_likelihood - fit.score) / fit.size  # of a typical component
+        worthwhile = max(1.5 * cost, splits[best].gain / 8)
+        chosen = [best, *(k for k in others if splits[k].gain > worthwhile)]
         pairs = (weighted(splits[k].pair, fit.components.weights[k]) for k in chosen)
         return self.settle(joined(without(fit.components, chosen), *pairs), fit.prior.profile)
 
@@ -175,7 +174,8 @@ class FullSearch(PlainSearch):
         fit, failures = best, 0
         while fit.size < most and failures <= _PATIENCE:
             fit = self._grown(fit, most - fit.size)
-            best, failures = (fit, 0) if fit.score > best.score + 1 else (best, failures + 1)
+            gained = fit.score > best.score + _CLEAR_GAIN
+            best, failures = (fit, 0) if gained else (best, failures + 1)
         return best
 
     def _pruned(self, best: Fit) -> Fit:
@@ -198,10 +198,9 @@ class FullSearch(PlainSearch):
     def _reshaped(self, best: Fit) -> Fit:
         """Learns the profile for as long as that helps."""
         while True:
-            fit = self.settle(
-                best.components, learn_profile(self.points, best.components, best.prior)
-            )
-            if not fit.score > best.score + 1:
+            profile = learn_profile(self.points, best.components, best.prior)
+            fit = self.settle(best.components, profile)
+            if not fit.score > best.score + _CLEAR_GAIN:
                 return best
             best = fit
 

@@ -114,6 +114,7 @@ def test_it_can_be_cloned_into_a_pipeline_and_repeats_itself():
         ([[1, 2], [3]], {}, "not a table"),
         ([[1, 2j], [3, 4]], {}, "not a table"),
         ([[1, 2], [3, np.nan]], {}, r"nan at \[1, 1\]"),
+        (np.eye(10), {}, "too few to find the number"),
         (np.ones((5, 101)), {}, "limit is 100"),
         (POINTS[:2], {"n_components": 3}, "too short"),
         (POINTS, {"n_components": 2.5}, "whole number"),
