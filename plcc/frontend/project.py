@@ -10,7 +10,11 @@ from plcc.files import read_bytes, read_text
 from plcc.frontend import syntax as s
 from plcc.frontend.check import tasks
 from plcc.frontend.check.axes import lay_out_axes, refuse_stray_axes
-from plcc.frontend.check.lint import warn_of_timers_called_twice, warn_of_unwritten
+from plcc.frontend.check.lint import (
+    warn_of_skipped_blocks,
+    warn_of_timers_called_twice,
+    warn_of_unwritten,
+)
 from plcc.frontend.check.memory import Memory
 from plcc.frontend.check.namespace import Namespace
 from plcc.frontend.ladder.probes import Probes
@@ -52,6 +56,7 @@ def check_sources(
         tasks.check_period(tasks.period(scheduled), bool(axes))
     report.raise_errors()
     warn_of_unwritten(names)
+    warn_of_skipped_blocks(names)
     warn_of_timers_called_twice(names)
     entries = tasks.entries(library, scheduled, bool(axes))
     report.raise_errors()

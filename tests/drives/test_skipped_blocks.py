@@ -4,7 +4,7 @@ import pytest
 
 import plcc
 from tests.motion.rig import PINS, REFERENCE, load
-from tests.support import errors
+from tests.support import errors, program, warnings
 
 PROGRAM = """
 VAR_GLOBAL X : AXIS_REF; END_VAR
@@ -68,3 +68,17 @@ def test_a_jog_ends_when_its_own_task_misses_the_call(own, other):
     plc["Manual"] = True  # the button was never seen to be let go, so this is no new press
     plc.run(1)
     assert plc["X.State"] == "Standstill"
+
+
+@pytest.mark.parametrize(
+    ("body", "warns"),
+    [
+        ("IF On THEN {call} END_IF;", True),
+        ("IF On THEN {call} ELSE {call} END_IF;", False),
+        ("REPEAT On := NOT On; UNTIL On END_REPEAT; {call}", False),
+    ],
+)
+def test_an_if_around_the_only_call_of_mc_power_gets_a_warning(body, warns):
+    body = body.format(call="power(Axis := X, Enable := On);")
+    path = program("On : BOOL := TRUE; power : MC_Power;", body, "VAR_GLOBAL X : AXIS_REF; END_VAR")
+    assert [each.code.name for each in warnings(path)] == ["SKIPPED_BLOCK"] * warns

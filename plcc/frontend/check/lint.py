@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from plcc.diagnostics import Code, Place
 from plcc.frontend.check.namespace import Namespace
+from plcc.frontend.check.skipping import harm_of_skipping
 from plcc.il import code as il
 from plcc.il.types import Area, Scalar, Section, Variable
 
@@ -47,20 +50,50 @@ def warn_of_unwritten(names: Namespace) -> None:
 def warn_of_timers_called_twice(names: Namespace) -> None:
     """In text, where both calls always run. Diagrams report their own."""
     for routine in _routines(names):
-        place, first, skipping = Place(), dict[str, Place](), set[str]()
-        for instruction in routine.code:
-            match instruction:
-                case il.Mark(at):
-                    place = at
-                case il.Jump(_, str(label)):
-                    skipping.add(label)
-                case il.Label(label):
-                    skipping.discard(label)
-                case il.Call(timer, il.Access(name, subscripts=())) if timer.name in _TIMERS:
-                    if not (skipping or place.rung) and first.setdefault(name, place) != place:
-                        cause = f"{name} is also called at line {first[name].line}, in every scan"
-                        remedy = "call it once, or give each use its own instance"
-                        names.report.warn(Code.CALLED_TWICE, cause, remedy, place)
+        first: dict[str, Place] = {}
+        for place, timer, name, skippable in _block_calls(routine):
+            always = timer.name in _TIMERS and not (skippable or place.rung)
+            if always and first.setdefault(name, place) != place:
+                cause = f"{name} is also called at line {first[name].line}, in every scan"
+                remedy = "call it once, or give each use its own instance"
+                names.report.warn(Code.CALLED_TWICE, cause, remedy, place)
+
+
+def warn_of_skipped_blocks(names: Namespace) -> None:
+    """An instance that is called in several places may be called in one of them in every scan."""
+    calls = [
+        (routine.owner or routine, call)
+        for routine in _routines(names)
+        for call in _block_calls(routine)
+    ]
+    counts = Counter((owner, call.instance) for owner, call in calls)
+    for owner, (place, block, name, skippable) in calls:
+        if skippable and counts[owner, name] == 1 and (harm := harm_of_skipping(block)):
+            cause = f"{name} does not run in every scan: {harm.result}"
+            remedy = f"call it in every scan, and put the condition on {harm.pin}"
+            names.report.warn(Code.SKIPPED_BLOCK, cause, remedy, place)
+
+
+class _BlockCall(NamedTuple):
+    place: Place
+    block: il.Routine
+    instance: str
+    skippable: bool  # a jump leads past it
+
+
+def _block_calls(routine: il.Routine) -> Iterator[_BlockCall]:
+    place, aimed_at, passed = Place(), set[str](), set[str]()
+    for instruction in routine.code:
+        match instruction:
+            case il.Mark(at):
+                place = at
+            case il.Jump(_, str(label)) if label not in passed:
+                aimed_at.add(label)
+            case il.Label(label):
+                aimed_at.discard(label)
+                passed.add(label)
+            case il.Call(block, il.Access(name, subscripts=())):
+                yield _BlockCall(place, block, name, bool(aimed_at))
 
 
 def _routines(names: Namespace) -> Iterator[il.Routine]:
