@@ -126,9 +126,7 @@ class ArmEngine:
 
     def restart(self, seed: int = 0) -> None:
         """Without a stop before it, this is a power cut."""
-        if self._laps.course.hung:  # an injected hang is a patch in the flash
-            self.chip.cpu.write(FLASH, self.firmware.flash)
-            self._laps.course.hung = False
+        self._mend_image()
         self.chip.power_cycle(seed)
         self._forces.clear()
         self._boot()
@@ -184,7 +182,13 @@ class ArmEngine:
         fault = explain_stop(StopReason(reason), site, self._program, self._machine, problem)
         return replace(fault, place=place) if place else fault
 
+    def _mend_image(self) -> None:
+        """An injected hang is a patch in the flash, and the loader would refuse that image."""
+        self.chip.cpu.write(FLASH, self.firmware.flash)
+        self._laps.course.hung = False
+
     def _reset(self) -> None:
+        self._mend_image()
         self.chip.reset_by_watchdog()
         self.chip.run(START_UP_SECONDS, until=self.firmware.symbols["stop_idle"])
         self.chip.run(STOPPING_SECONDS)

@@ -31,7 +31,7 @@ class FastAxesEngine(FastEngine):
         self._scan, self._servo, self._exchange = (
             self.code.address(f"plc_{name}") for name in ("scan", "servo", "exchange")
         )
-        self._state += (memoryview(each.view(np.uint8)) for each in (plant, self._cables))
+        self._state += (each.view(np.uint8).data for each in (plant, self._cables))
         self._ticks = program.period_us // 1000
         self._powered_up = False
 
