@@ -18,6 +18,7 @@ from plcc.binary.symbols import Cell
 from plcc.diagnostics import Diagnostic, PlccError
 from plcc.il.types import Area
 from plcc.link.online import Silent
+from plcc.link.status import Status
 from plcc.runtime.board import BoardPlc
 from plcc.runtime.motion_errors import error_in_words
 from plcc.runtime.plc import Plc
@@ -92,31 +93,28 @@ class Watch:
                 yield Text(f"axis     {name} is {error_in_words(number)}", BAD)
 
     def _scan_time(self) -> Iterator[Text]:
-        measured = self._plc.stats().get("scan_cycles")
-        yield Text(f"scan     measured   {self._cycles(measured)}")
-        yield Text(f"         predicted  {self._prediction}")
+        yield Text(f"scan     measured   {self._cycles(self._plc.board.status())}")
+        yield Text(f"         predicted  {self._cycles(self._prediction)}")
 
     @cached_property
-    def _prediction(self) -> str:
-        """From power-up on the simulated chip, with the inputs that the board has now."""
-        from plcc.timing.budget import Budget
-
+    def _prediction(self) -> Status:
+        """The same firmware's own count on the simulated chip, with the board's inputs."""
         program, twin = self._program, Plc(self._project, "arm")
         inputs = [c.name for c in program.located.values() if c.offset < program.bases[Area.OUTPUT]]
         levels = self._plc.read(inputs)
         with suppress(PlccError):  # the figures up to a fault still hold
             twin.update(levels)
             twin.scan(PREDICTED_SCANS)
-        budget = Budget(program, twin.machine, twin.arm.firmware)
-        seen = self._cycles(twin.stats().get("scan_cycles"))
-        bound = f"bound {budget.scan:,.0f}" if budget.scan < math.inf else "no bound"
-        return f"{seen}, {bound}{', estimated' * budget.estimated}"
+        return twin.arm.status
 
-    def _cycles(self, cycles: dict[str, float] | None) -> str:
-        if not (cycles and cycles["max"]):
+    def _cycles(self, status: Status) -> str:
+        if not (most := status.most_cycles):
             return "no whole scan"
-        worst_us = cycles["max"] / self._plc.machine.clock_hz * 1e6
-        return f"{cycles['mean']:,.0f} cycles mean, {cycles['max']:,.0f} worst ({worst_us:,.1f} us)"
+        mean, most_us = (
+            status.total_cycles / max(status.scans, 1),
+            most / self._plc.machine.clock_hz * 1e6,
+        )
+        return f"{mean:,.0f} cycles mean, {most:,} worst ({most_us:,.1f} us)"
 
     def _forces(self, forced: list[Cell]) -> Iterator[Text]:
         for cell in forced:

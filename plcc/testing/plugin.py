@@ -54,6 +54,9 @@ def _check_board_options(config: pytest.Config, engines: list[str]) -> None:
     option = config.option
     if not option.plc_port:
         raise pytest.UsageError("--plc-engine board: give its serial port with --plc-port")
+    if config.rootpath == Path(option.plc_port).parent:
+        told = "pytest took the port for a test path, and read no settings; write --plc-port=PORT"
+        config.issue_config_time_warning(pytest.PytestConfigWarning(told), stacklevel=2)
     if getattr(option, "numprocesses", None):
         raise pytest.UsageError("--plc-port: a board runs one test at a time; add -n 0")
     if engines == [_BOARD] and (option.plc_cov or option.plc_cov_fail_under is not None):

@@ -84,7 +84,7 @@ def test_a_port_that_cannot_be_opened_is_explained(tmp_path, monkeypatch):
 def test_the_monitor_shows_the_named_variables_and_the_cycles_that_were_predicted(monitor):
     state, measured, predicted, _, *values = monitor("level", "Label").splitlines()[-6:]
     assert state.split()[:2] == ["state", "RUN"]
-    assert int(measured.split()[2]) == pytest.approx(int(predicted.split()[1]), abs=10)
+    assert int(measured.split()[2]) == pytest.approx(int(predicted.split()[1]), abs=2)
     assert values == ["Main.Level = 7", "Main.Label = '[red]x'"]
 
 

@@ -53,7 +53,7 @@ def test_each_test_starts_afresh_and_the_board_ends_safe_with_its_own_values(pyt
     with VirtualBoard(path) as board:
         with plcc.connect(board.port, path) as plc:
             plc.update({"Total": 999, "Log[200]": 42})
-        result = run("--plc-port", board.port, "--plc-engine", "fast")
+        result = run(f"--plc-port={board.port}", "--plc-engine", "fast")
         result.assert_outcomes(passed=4, failed=1, skipped=1)
         with plcc.connect(board.port, path) as plc:
             assert not plc.running and board.level("%QX0.0") == 0
@@ -66,7 +66,7 @@ def test_a_board_with_an_axis_runs_freely_and_skips_what_needs_the_carriage(pyte
     path = source(VARIABLES, BODY, axes=["X"], machine=axis_table())
     pytester.makepyfile(AXIS_TESTS)
     with VirtualBoard(path) as board:
-        result = run("--plc-port", board.port, "--plc-program", path, "-rs")
+        result = run(f"--plc-port={board.port}", "--plc-program", path, "-rs")
         result.assert_outcomes(passed=1, skipped=2)
         result.stdout.fnmatch_lines_random(["*simulated carriage of axis X*", "*into its stop*"])
         assert not board.axis("X").enabled
@@ -76,7 +76,7 @@ def test_a_board_with_another_program_is_left_running(pytester, run, source):
     pytester.makefile(".st", main=COUNTER)
     pytester.makepyfile(COUNTER_TESTS)
     with VirtualBoard(source("", "%QX0.0 := TRUE;")) as board:
-        result = run("--plc-port", board.port)
+        result = run(f"--plc-port={board.port}")
         result.assert_outcomes(errors=3)
         result.stdout.fnmatch_lines(["*OTHER_BUILD*"])
         assert board.level("%QX0.0") == 1
