@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 from plcc.diagnostics import PlccError, suggest
-from plcc.runtime import ENGINES
 
 if TYPE_CHECKING:
     from plcc.runtime.plc import Plc
@@ -36,6 +35,8 @@ def pytest_configure(config: pytest.Config) -> None:
     signature = f"plc(*sources, {', '.join(f'{name}=' for name in _KEYWORDS)})"
     config.addinivalue_line("markers", f"{signature}: what the plc fixture loads, and where")
     if chosen := _chosen_engines(config):
+        from plcc.runtime import ENGINES
+
         for name in set(chosen) - {*ENGINES, _BOARD}:
             remedy = suggest(name, ENGINES, f"use one of {', '.join(ENGINES)}")
             raise pytest.UsageError(f"--plc-engine: there is no engine {name!r}; {remedy}")
