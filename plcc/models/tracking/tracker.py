@@ -27,6 +27,7 @@ RESIZE_AFTER, RESIZE_PROOF = 10, 0.4  # frames lost; more confidence for each e-
 FIRST_USUAL = 0.5  # of the strength on the first frame, which no later frame reaches
 USUAL_RATE = 0.05
 SURVEY_EVERY = 10  # frames
+APART = 0.2  # a box that shares less with the target's holds something else
 IN_VIEW = 0.4  # a box with less of it inside the frame has left
 
 
@@ -108,9 +109,8 @@ class BoostingTracker:
         box = sighting.accept(trust)
         fits = MIN_SIDE <= box.side <= picture.bounds.side
         self.box = box if fits else sighting.box
-        self._usual += (
-            max(USUAL_RATE, 1 / (self._lessons + 2)) * trust * (sighting.strength - self._usual)
-        )
+        rate = max(USUAL_RATE, 1 / (self._lessons + 2))  # at first, a plain mean
+        self._usual += rate * trust * (sighting.strength - self._usual)
         self._lessons += 1
         if self._lessons % self._follower.lesson_every == 0:
             self._booster.learn(picture, self.box, trust)
@@ -122,5 +122,5 @@ class BoostingTracker:
     def _survey(self, picture: Picture) -> None:
         """While the target's place is known, whatever else the detector proposes is not it."""
         for box in self._detector.propose(picture, self.box, any_size=True):
-            if box.shared(self.box) < 0.2:
+            if box.shared(self.box) < APART:
                 self._recognizer.learn_other(describe(picture, box))
