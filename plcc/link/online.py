@@ -70,6 +70,8 @@ class Online:
         for _ in range(STOP_POLLS):
             if (status := self.status()).safe:
                 return status
+            if status.running:  # a dip in the power has restarted it
+                self.ask(Command.STOP)
         cause = "the PLC was told to stop, but its axes have not come to rest"
         raise error(Code.STOPPED, self._place, cause, "use the emergency stop")
 

@@ -12,7 +12,8 @@ from plcc.runtime.virtual_board import SimulatedPort
 from tests.flashing.bench import Bench, build
 
 CUTS = 200
-LONGEST_FLASH = 90  # simulated seconds, however it ends
+LONGEST_FLASH = 30  # simulated seconds, however it ends
+LOADER_SECONDS = 0.1  # to erase and write it
 TOTAL = 1234
 
 
@@ -104,7 +105,13 @@ def cut_at(seed, duration, monkeypatch):
             board.port.plug_in()
         board.power_on()
 
-    board.after(when, begin)
+    def aim_at_the_loader():
+        if board.chip.erase_counts[0]:
+            board.after(chance.uniform(0, LOADER_SECONDS), begin)
+        else:
+            board.after(0.01, aim_at_the_loader)
+
+    board.after(*((0, aim_at_the_loader) if new_loader else (when, begin)))
     finished = board.flashes(build(1))
     board.run(0.3)
     end()
