@@ -39,10 +39,18 @@ def compare(name: str, source: Path) -> float | None:
     return peer / ours
 
 
+def laid_out(source: Path) -> Path:
+    """As a whole editor's file, which Beremiz needs."""
+    text, whole = source.with_suffix(".lad"), source.with_stem("whole")
+    for given, made in ((source, text), (text, whole)):
+        plcc_seconds("convert", given, "-o", made, times=1)
+    return whole
+
+
 def main(corpus: Path | None) -> bool:
     print(f"{'':45} plcc, s peer, s  ratio")
     for rungs in (10, 100, 1000):
-        compare(f"{rungs} rungs", ladder_of(rungs).save())
+        compare(f"{rungs} rungs", laid_out(ladder_of(rungs).save()))
     cases = [path.parent for path in sorted(corpus.glob("*/inputs.csv"))[::4]] if corpus else []
     ratios = list(filter(None, (compare(case.name, case / "project.xml") for case in cases)))
     if not ratios:
