@@ -44,6 +44,7 @@ def laid_out(source: Path) -> Path:
     text, whole = source.with_suffix(".lad"), source.with_stem("whole")
     for given, made in ((source, text), (text, whole)):
         plcc_seconds("convert", given, "-o", made, times=1)
+    whole.write_text(whole.read_text().replace('<pouInstance name="Main"', '<pouInstance name="A"'))
     return whole
 
 

@@ -1,10 +1,13 @@
 """The CPU time of whole processes, with their children."""
 
+import os
 import resource
 import statistics
 import subprocess
 import sys
 from collections.abc import Callable
+
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
 
 
 def children_seconds(work: Callable[[], object], times: int = 5) -> float:
