@@ -1,6 +1,7 @@
 """Frames a second in headless Chromium, beside an empty page: python -m benchmarks.view [RUNGS]
 
 A frame counts if the browser draws it and it shows a later scan than the one before.
+The rate depends on what else the computer is doing, so run it on an idle one.
 """
 
 import random
@@ -46,6 +47,13 @@ def main() -> None:
     plc, probed = simulated(ladder_of(rungs).save())
     with chromium() as browser:
         tab = browser.new_page(viewport={"width": 1920, "height": 1080})
+        inspector = browser.new_browser_cdp_session()
+
+        def cpu_time() -> float:
+            """Of plcc and all of the browser's processes."""
+            processes = inspector.send("SystemInfo.getProcessInfo")["processInfo"]
+            return time.process_time() + sum(each["cpuTime"] for each in processes)
+
         ceiling, _ = tab.evaluate(MEASURE, [SECONDS, 0])
         print(f"an empty page: {ceiling:.0f} frames a second")
         start = time.process_time()
@@ -55,13 +63,13 @@ def main() -> None:
             tab.wait_for_selector(".power.on", state="attached")
             rates = []
             for name, speed in (("at rest", 0), ("scrolling 1,500 pixels a second", 1500)):
-                start = time.process_time()
+                start = cpu_time()
                 rate, changes = tab.evaluate(MEASURE, [SECONDS, speed])
-                load = (time.process_time() - start) / SECONDS
+                cost = 1000 * (cpu_time() - start) / (rate * SECONDS)
                 rates.append(rate)
                 print(
                     f"{name}: {rate:.0f} frames a second, {rate / ceiling:.2f} of the empty page; "
-                    f"{changes:.0f} shapes change in each; plcc takes {load:.0%} of a core"
+                    f"{changes:.0f} shapes change in each, for {cost:.1f} ms of CPU time"
                 )
     sys.exit(min(rates) < GOAL)
 
