@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from plcc.cli.options import FILE, open_and_warn, project_options, show_warnings
+from plcc.cli.options import FILE, interpreted_option, open_and_warn, project_options, show_warnings
 from plcc.cli.summary import summary
 from plcc.diagnostics import Code, Place, PlccError, error
 from plcc.files import replacing
@@ -17,10 +17,6 @@ from plcc.files import replacing
 if TYPE_CHECKING:
     from plcc.timing.budget import Budget
     from plcc.toolchain import Project
-
-interpreted_option = click.option(
-    "--interpreted", is_flag=True, help="Flash the words themselves, and a loop that runs them."
-)
 
 
 @click.command()
@@ -34,7 +30,7 @@ def check(interpreted: bool, **given: Any) -> None:
 
 @click.command()
 @project_options
-@click.option("-o", "--output", type=FILE, help="Default: the first source, as .plcb.")
+@click.option("-o", "--output", type=FILE, help="The .plcb. Default: beside the first source.")
 @click.option(
     "--emit",
     type=click.Choice(["il", "words", "asm", "elf"]),

@@ -22,7 +22,7 @@ def convert(source: Path, target: Path | None, output: Path | None, force: bool)
 
     path = target or output
     if path is None or (target and output):
-        raise click.BadParameter("name one file to write, as OUT or with -o")
+        raise click.UsageError("name one file to write, as OUT or with -o")
     for each in (source, path):
         if each.suffix.lower() not in formats.SUFFIXES:
             raise click.BadParameter(f"{each} must end in .lad or .xml")

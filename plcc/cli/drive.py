@@ -13,9 +13,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from plcc import models
-from plcc.cli.options import FILE, open_and_warn
+from plcc.cli.options import FILE, open_and_warn, seconds_of
 from plcc.cli.outputs import check_outputs
-from plcc.cli.run import _seconds
 from plcc.cli.view import announce, listen_option
 from plcc.diagnostics import PlccError
 from plcc.files import replacing
@@ -136,7 +135,7 @@ def _run(
     from plcc.runtime.plc import Plc
     from plcc.toolchain import open_project
 
-    seconds = _seconds(duration) if duration else math.inf
+    seconds = seconds_of(duration) if duration else math.inf
     project = open_and_warn(program, None, machine, None)
     probed = open_project(program, None, machine, probed=True) if view else project
     first = make()

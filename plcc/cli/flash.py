@@ -8,8 +8,8 @@ from typing import Any
 
 import click
 
-from plcc.cli.build import interpreted_option, link_and_check
-from plcc.cli.options import open_and_warn, port_option, project_options
+from plcc.cli.build import link_and_check
+from plcc.cli.options import interpreted_option, open_and_warn, port_option, project_options
 from plcc.diagnostics import PlccError
 
 
@@ -19,8 +19,18 @@ from plcc.diagnostics import PlccError
 @click.option("--stop", is_flag=True, help="Stop the PLC if it is running.")
 @click.option("--clear-retained", is_flag=True, help="Start RETAIN variables afresh.")
 @click.option("--unprotect", is_flag=True, help="Lift flash protection, which may erase it all.")
-@click.option("--unit", type=click.IntRange(1, 247), help="The board's old unit, if it changes.")
-@click.option("--baud", type=click.IntRange(1200, 115200), help="Its old speed, if that changes.")
+@click.option(
+    "--unit",
+    type=click.IntRange(1, 247),
+    metavar="N",
+    help="The board's old Modbus unit, if [serial] changes it.",
+)
+@click.option(
+    "--baud",
+    type=click.IntRange(1200, 115200),
+    metavar="N",
+    help="The board's old baud rate, if [serial] changes it.",
+)
 @interpreted_option
 def flash(
     port: str,

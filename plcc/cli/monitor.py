@@ -18,10 +18,7 @@ if TYPE_CHECKING:
 SETTING = "NAME=VALUE"
 
 
-@click.command(
-    epilog="NAMES follow the program's files: plcc monitor main.lad --port COM3 Motor Timer.ET. "
-    "Without any, it shows every variable. Changes are made in the order of the options above."
-)
+@click.command(epilog="Changes are made in the order of these options.")
 @project_options
 @port_option
 @click.option("--stop", is_flag=True, help="Bring the axes to rest, and turn the outputs off.")
@@ -45,7 +42,13 @@ def monitor(
     sources: tuple[Path, ...],
     **given: Any,
 ) -> None:
-    """Watch a board's variables by name, write or force them, and stop or start it."""
+    """Watch a board's variables by name, write or force them, and stop or start it.
+
+    Name the variables after the program's files, or it shows them all:
+
+    \b
+      plcc monitor main.lad --port COM3 Motor Timer.ET
+    """
     from plcc.cli.watching import Watch
     from plcc.link.port import open_port
     from plcc.runtime.board import BoardPlc

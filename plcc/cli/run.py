@@ -10,27 +10,31 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from plcc.cli.options import FILE, open_and_warn, project_options, run_options, show_warnings
+from plcc.cli.options import (
+    FILE,
+    LOOPBACK,
+    address,
+    engine_option,
+    open_and_warn,
+    project_options,
+    run_options,
+    seconds_of,
+    show_warnings,
+)
 from plcc.diagnostics import PlccError
 from plcc.files import replacing
-from plcc.runtime import ENGINES
 
 if TYPE_CHECKING:
     from plcc.runtime.inputs import Changes
     from plcc.runtime.plc import Plc
 
 _SHOWN_AT_MOST = 40
-LOOPBACK, MODBUS_PORT = "127.0.0.1", "5020"  # Modbus's own 502 needs an administrator
+MODBUS_PORT = "5020"  # Modbus's own 502 needs an administrator
 
 
 @click.command()
 @project_options
-@click.option(
-    "--engine",
-    type=click.Choice(ENGINES),
-    default="fast",
-    help="This computer's own code (default), or the simulated chip running Thumb-2 or the words.",
-)
+@engine_option("fast")
 @run_options
 @click.option("--trace", type=FILE, help="Record variables in a .csv or .vcd file.")
 @click.option("--stats", type=FILE, help="Write cycle counts as JSON (arm only).")
@@ -39,6 +43,7 @@ LOOPBACK, MODBUS_PORT = "127.0.0.1", "5020"  # Modbus's own 502 needs an adminis
     "--modbus",
     is_flag=False,
     flag_value=MODBUS_PORT,
+    callback=address,
     metavar="[[HOST:]PORT]",
     help=f"Run in real time until Ctrl-C, and serve Modbus TCP. Default: {LOOPBACK}:{MODBUS_PORT}.",
 )
@@ -50,7 +55,7 @@ def run(
     trace: Path | None,
     stats: Path | None,
     instructions: Path | None,
-    modbus: str | None,
+    modbus: tuple[str, int] | None,
     **given: Any,
 ) -> None:
     """Run a program in simulated time, and show its variables at the end."""
@@ -67,12 +72,11 @@ def run(
             for read in (inputs, given["machine"], *given["sources"])
         ):
             raise click.BadParameter("it would overwrite the inputs", param_hint=option)
-    address = None if modbus is None else _address(modbus)
     project = open_and_warn(**given)
     changes = read_inputs(inputs, project.configured) if inputs else {}
     plc = Plc(project, engine)
     show_warnings(plc.warnings[len(project.warnings) :])
-    endless = address and not (scans or duration)
+    endless = modbus and not (scans or duration)
     scans = sys.maxsize if endless else scans_to_run(plc, scans, duration, changes)
     fault = None
     with ExitStack() as files:
@@ -84,10 +88,10 @@ def run(
             scratch = files.enter_context(replacing(instructions))
             InstructionListing(plc.arm, files.enter_context(scratch.open("w", encoding="utf-8")))
         try:
-            if address:
+            if modbus:
                 from plcc.cli.serving import serving
 
-                with serving(plc, address, record) as between_scans:
+                with serving(plc, modbus, record) as between_scans:
                     play(plc, scans, changes, between_scans)
             else:
                 play(plc, scans, changes, record)
@@ -112,25 +116,7 @@ def run(
 
 def scans_to_run(plc: Plc, scans: int | None, duration: str | None, changes: Changes) -> int:
     if scans and duration:
-        raise click.BadParameter("give --scans or --for, not both")
+        raise click.UsageError("give --scans or --for, not both")
     if duration:
-        return plc.scans_in(_seconds(duration))
+        return plc.scans_in(seconds_of(duration))
     return scans or plc.scans_in(1) + max(changes, default=0)
-
-
-def _address(text: str) -> tuple[str, int]:
-    host, _, port = text.rpartition(":")
-    if not (port.isdecimal() and len(port) <= 5 and int(port) < 1 << 16):
-        raise click.BadParameter("write it like 5020 or 0.0.0.0:502", param_hint="--modbus")
-    return host.strip("[]") or LOOPBACK, int(port)
-
-
-def _seconds(duration: str) -> float:
-    from plcc.frontend.text.literals import parse_duration
-
-    try:
-        if (microseconds := parse_duration(duration.replace(" ", ""))) > 0:
-            return microseconds / 1e6
-    except PlccError:
-        pass
-    raise click.BadParameter("write it like 5s, 250ms or 1m30s", param_hint="--for")

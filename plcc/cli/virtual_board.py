@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from plcc.cli.options import FILE, open_and_warn
+from plcc.cli.options import FILE, board_option, open_and_warn
 from plcc.diagnostics import Code, Place, PlccError, error
 
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ STDIN = 0
 
 @click.command("virtual-board", epilog=f"\b\nType while it runs:\n{TYPED_LINES}")
 @click.argument("sources", type=FILE, nargs=-1, metavar="[PROGRAM]...")
-@click.option("--board", help="One of `plcc boards`, or a .toml file. Default: bluepill.")
+@board_option
 @click.option(
     "--machine", type=FILE, help="Default: machine.toml beside the program, or else in this folder."
 )
