@@ -101,6 +101,12 @@ class Program:
     def cell(self, name: str) -> Cell:
         return self._table.cell(name)
 
+    def belongs_to_library(self, name: str) -> bool:
+        """Whether it is a member of an axis, or of a standard or motion block."""
+        *holders, _ = self._table.path(name)
+        blocks = {section.name.partition(".")[0] for section in self.sections if section.in_library}
+        return any(each.name in self.axes or each.type.name in blocks for each in holders)
+
     def cell_at(self, offset: int) -> Cell:
         """By a variable's name rather than an address, where it has both."""
         return cell_at(self.symbols, offset)

@@ -100,10 +100,16 @@ class SymbolTable:
             if not name.startswith("%"):
                 self._bare.setdefault(name.rpartition(".")[2], []).append(symbol)
 
+    def path(self, name: str) -> list[Symbol]:
+        """Each thing that holds `name`, the outermost first, and then itself."""
+        root, rest = self._root("".join(name.split()))
+        path = [root]
+        for member, index, _ in _STEP.findall(rest):
+            path.append(_part(path[-1], member, index, name))
+        return path
+
     def cell(self, name: str) -> Cell:
-        symbol, path = self._root("".join(name.split()))
-        for member, index, _ in _STEP.findall(path):
-            symbol = _part(symbol, member, index, name)
+        symbol = self.path(name)[-1]
         if not isinstance(symbol.type, Scalar | String):
             cause = f"{symbol.name} is {symbol.type.name}, not a single value"
             raise error(Code.TYPE, Place(), cause, "name one of its members or elements")

@@ -166,9 +166,11 @@ class Plc:
 
     def _force_of(self, name: str, value: object) -> tuple[Cell, bytes]:
         ((cell, data),) = self._pack_all({name: value})
-        if cell.name.partition(".")[0] in self.program.axes or len(data) > MAX_FORCED_BYTES:
-            cause = f"{cell.name} is a string or part of an axis, which cannot be forced"
-            raise error(Code.UNSUPPORTED, Place(), cause, "force a variable that decides it")
+        # A block writes its outputs only as they change, so a forced one would outlast its release.
+        if self.program.belongs_to_library(name) or len(data) > MAX_FORCED_BYTES:
+            cause = f"{cell.name} is a string, or part of an axis or a library block"
+            remedy = "force a variable that it is wired to"
+            raise error(Code.UNSUPPORTED, Place(), f"{cause}, and cannot be forced", remedy)
         if stopped := self.engine.stopped:
             raise PlccError(stopped)
         if cell.offset not in self._forced and len(self._forced) >= MAX_FORCES:

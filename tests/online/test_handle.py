@@ -165,3 +165,8 @@ def test_after_a_restart_an_axis_counts_from_0_and_has_to_be_homed(anywhere):
     assert (-20 < plc["X.Position"] <= 0, plc["X.Homed"]) == (True, False)  # a board runs on
     plc.run(0.5)
     assert (plc["X.Position"] < -10, plc["X.Fault"]) == (True, False)
+
+
+def test_a_timers_output_cannot_be_forced(anywhere):
+    plc = anywhere("Wait : ARRAY[1..2] OF TON;", "Wait[2](IN := FALSE, PT := T#1s);")
+    assert refusal(plc.force, "wait[2].q", True).code is Code.UNSUPPORTED
