@@ -1,4 +1,4 @@
-"""The figures in docs/motion.md: simulation speed, cycles on the chip, and accuracy."""
+"""The figures in docs/figures.md: simulation speed, cycles on the chip, and accuracy."""
 
 import time
 from pathlib import Path

@@ -52,7 +52,7 @@ def _why_unbounded(budget: Budget) -> str:
     if budget.interpreted:
         return "it is interpreted; plcc timing --interpreted measures it"
     first, *others = unbounded_loops(budget)
-    return f"no constant limits {first}{f' (and {len(others)} more)' * bool(others)}"
+    return f"no constant limit on {first}{f' (and {len(others)} more)' * bool(others)}"
 
 
 def unbounded_loops(budget: Budget) -> list[str]:

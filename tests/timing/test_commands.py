@@ -33,7 +33,7 @@ def test_build_gives_an_estimated_bound_above_24_mhz_without_numpy():
 def test_build_says_which_loop_has_no_bound_and_still_writes():
     path = source("i, x, n : DINT;", SWEEP.format("n"))
     done = plcc("build", path)
-    assert f"no constant limits the loop at {path}:3, POU Main" in done.stdout
+    assert f"no constant limit on the loop at {path}:3, POU Main" in done.stdout
     assert path.with_suffix(".hex").exists()
 
 
