@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,11 +13,12 @@ from plcc import models
 from plcc.cli.options import FILE
 from plcc.cli.outputs import check_outputs, picture, print_table
 from plcc.cli.takes import Sources, take_options, working
-from plcc.diagnostics import Code, Place, error
+from plcc.diagnostics import Code, Diagnostic, Place, error
 
 if TYPE_CHECKING:
     from rich.progress import Progress
 
+    from plcc.models.checks import Floats
     from plcc.models.takes.readers import Sensor, Take
 
 _CHUNK = 5000  # samples between updates of the bar
@@ -68,14 +70,14 @@ def recognize(
             raise click.UsageError("--find is for CSV files; mark a video's moves with --events")
         rows, true = [], []
         for take in takes:
-            answer = take.label if find else model.predict([take.data], reject=not closest)[0]
+            answer = take.label if find else _named(model, take, closest)
             rows.append(_row(model, take, str(answer), meant, phases))
             true.append(str(take.label))
         confusion = Confusion(true, [row["move"] for row in rows])
         if plot:
             confusion.plot(plot, saved.name.replace("$", r"\$"))
     if not rows:
-        print("no move was found")
+        print("no move was found: check that the sensor is worn, and set, as in training")
         return
     heads = max(map(list, rows), key=len)
     print_table([heads, *([row.get(head, "-") for head in heads] for row in rows)])
@@ -93,12 +95,31 @@ def _load(saved: Path, for_videos: bool) -> Any:
     return model
 
 
+def _named(model: Any, take: Take, closest: bool) -> Any:
+    if isinstance(model, models.MoveRecognizer):
+        _check_units(model, take.data, take.name)
+    return model.predict([take.data], reject=not closest)[0]
+
+
+def _check_units(model: Any, samples: Floats, name: str) -> None:
+    from plcc.models.moves.units import REMEDY
+    from plcc.models.takes.readers import blaming
+
+    with blaming(name):
+        model.units.check(samples)
+    if doubt := model.units.gyro_doubt(samples):
+        remedy = f"check the gyro's columns, or {REMEDY}"
+        print(Diagnostic(Code.DATA, Place(name), doubt, remedy, "warning"), file=sys.stderr)
+
+
 def _found(model: Any, sensor: Sensor, path: Path, bars: Progress) -> Iterator[Take]:
     from plcc.models.takes.readers import Take, blaming
 
     samples, times = recording = sensor.recording(path)
+    _check_units(model, samples, str(path))
     with blaming(path):
         sensor.check_rate(recording)
+        model.checked(samples)
     stream, events = model.stream(), []
     for at in bars.track(range(0, len(samples), _CHUNK), description="searching"):
         events += stream.push(samples[at : at + _CHUNK])
@@ -108,15 +129,17 @@ def _found(model: Any, sensor: Sensor, path: Path, bars: Progress) -> Iterator[T
 
 
 def _row(model: Any, take: Take, answer: str, meant: str | None, phases: bool) -> dict[str, str]:
+    from plcc.models.labels import UNKNOWN
     from plcc.models.moves import MoveRecognizer, denoise
 
     row = {"take": take.name, "move": answer}
-    if meant or answer != "unknown":
+    if meant or answer != UNKNOWN:
         found = model.assess(take.data, meant or answer)
         row[f"score as {meant}" if meant else "score"] = f"{found.score:.0f}"
         row["differs most"] = f"{found.phase}, {found.worst.part}"
         row |= {phase.name: f"{phase.score:.0f}" for phase in found.phases if phases}
     if isinstance(model, MoveRecognizer):
+        row["confidence"] = f"{model.confidence([take.data])[0]:.2f}"
         cleaned = denoise(take.data)
         row |= {"SNR dB": f"{cleaned.snr_db:.1f}", "MSE": f"{cleaned.mse:.3g}"}
     return row

@@ -69,6 +69,9 @@ def train(
             else:
                 model.fit([take.data for take in takes], labels)
         if isinstance(reader, Sensor):
+            for take in takes:
+                with blaming(take.name):
+                    model.units.check(take.data)
             model.columns_, model.interval_ = reader.columns, reader.interval
         title = f"{len(held_out)}-fold cross-validation" + " by person" * by_person
         if plot and confusion:

@@ -70,7 +70,7 @@ def assess(
     `parts` names each column, and columns may share a name. `start` is where `take` begins in
     what the learner recorded.
     """
-    shown = _resampled(demonstrations)[_spaced(len(demonstrations))]
+    shown = _resampled(demonstrations)[spaced(len(demonstrations))]
     names = np.array(parts or [f"channel {n + 1}" for n in range(take.shape[1])])
     learner = resample(take, STEPS)
     excess = _by_phase(_residual(learner, shown))
@@ -88,7 +88,7 @@ def assess(
 
 def most_typical(demonstrations: Sequence[Floats]) -> int:
     """The index of the demonstration that is nearest to all the others."""
-    chosen = _spaced(len(demonstrations))
+    chosen = spaced(len(demonstrations))
     shown = _resampled(demonstrations)[chosen]
     return int(chosen[np.argmin([np.sqrt(_warp(one, shown)[1]).sum() for one in shown])])
 
@@ -109,8 +109,9 @@ def _resampled(demonstrations: Sequence[Floats]) -> Floats:
     return np.stack([resample(series, STEPS) for series in demonstrations])
 
 
-def _spaced(count: int) -> NDArray[np.intp]:
-    return np.linspace(0, count - 1, min(count, MOST_DEMONSTRATIONS)).astype(np.intp)
+def spaced(count: int, most: int = MOST_DEMONSTRATIONS) -> NDArray[np.intp]:
+    """Up to `most` indices below `count`, at even steps."""
+    return np.linspace(0, count - 1, min(count, most)).astype(np.intp)
 
 
 def _warp(take: Floats, shown: Floats) -> tuple[Floats, Floats]:

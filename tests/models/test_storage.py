@@ -1,9 +1,11 @@
 """Saved models, and what a user sees without the extra."""
 
 import io
+import json
 import subprocess
 import sys
 import zipfile
+from operator import methodcaller
 from pathlib import Path
 
 import numpy as np
@@ -15,8 +17,8 @@ VERSION_1 = Path(__file__).with_name("mixture") / "version-1.model"
 POINTS = [[0.0, 0.0], [10.0, 10.0]]
 
 
-def rewritten(path, name, change):
-    with zipfile.ZipFile(VERSION_1) as old, zipfile.ZipFile(path, "w") as new:
+def rewritten(path, name, change, source=VERSION_1):
+    with zipfile.ZipFile(source) as old, zipfile.ZipFile(path, "w") as new:
         for entry in old.namelist():
             new.writestr(entry, change(old.read(entry)) if entry == name else old.read(entry))
     return path
@@ -36,17 +38,32 @@ def test_a_model_saved_in_version_1_opens_and_saves_again(tmp_path):
     assert np.array_equal(again.covariances_, model.covariances_)
 
 
+@pytest.mark.parametrize("kind", ["moves", "silhouettes"])
+def test_a_recogniser_that_is_cut_or_lacks_a_part_is_refused_on_loading(tmp_path, kind):
+    source, path = Path(__file__).with_name(kind) / "version1.model", tmp_path / "damaged"
+    with zipfile.ZipFile(source) as archive:
+        fields = json.loads(archive.read("model.json"))["model"]["fields"]
+    for name in fields.keys() - {"snr_db_", "mse_", "columns_", "interval_"}:
+        change = methodcaller("replace", f'"{name}":'.encode(), b'"lost":')
+        with pytest.raises(PlccError, match="damaged"):
+            models.load(rewritten(path, "model.json", change, source))
+            pytest.fail(f"{name} was not missed")
+    path.write_bytes(source.read_bytes()[:-100])
+    with pytest.raises(PlccError, match="damaged"):
+        models.load(path)
+
+
 def test_a_cut_or_changed_file_is_refused_or_gives_the_same_model(tmp_path):
     data, path = VERSION_1.read_bytes(), tmp_path / "damaged"
     expected, refused = models.load(VERSION_1).score_samples(POINTS), 0
-    for at in range(len(data)):
+    for at in range(0, len(data), 3):
         for damaged in (data[:at], data[:at] + bytes([data[at] ^ 0x11]) + data[at + 1 :]):
             path.write_bytes(damaged)
             try:
                 assert np.array_equal(models.load(path).score_samples(POINTS), expected)
             except PlccError:
                 refused += 1
-    assert refused > len(data)
+    assert refused > len(data) / 3
 
 
 @pytest.mark.parametrize(

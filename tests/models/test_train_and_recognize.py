@@ -164,6 +164,27 @@ def test_a_bad_take_is_named_and_no_model_is_written(gym, tmp_path, text, cause)
     assert not (tmp_path / "takes.model").exists()
 
 
+@pytest.mark.parametrize("option", ["--closest", "--find"])
+def test_a_file_in_g_is_refused_by_a_model_in_metres(gym, tmp_path, option):
+    take = save(tmp_path / "g.csv", bout(["jab"], 0)[0] / 9.81)
+    with pytest.raises(PlccError, match=r"(?s)times smaller.*g\.csv"):
+        plcc("recognize", gym / "punches.model", take, option)
+
+
+def test_a_training_take_in_another_unit_is_named(tmp_path):
+    for seed, unit in enumerate([1, 9.81]):
+        save(tmp_path / f"takes/jab/{seed}.csv", punch("jab", seed) * unit)
+    with pytest.raises(PlccError, match=r"(?s)another unit.*1\.csv"):
+        plcc("train", tmp_path / "takes")
+
+
+def test_a_gyro_in_degrees_is_pointed_out_to_a_model_in_radians(tmp_path):
+    header, take = f"{HEADER},gx,gy,gz", np.c_[punch("jab", 0), punch("hook", 0) - REST[0]]
+    plcc("train", save(tmp_path / "takes/jab/1.csv", take, header).parents[1])
+    degrees = save(tmp_path / "new.csv", take * np.repeat([1, 57.3], 3), header)
+    assert "gyro is about 57 times larger" in plcc("recognize", tmp_path / "takes.model", degrees)
+
+
 def test_an_output_never_replaces_a_take(gym):
     with pytest.raises(PlccError, match="would replace another file"):
         plcc("train", gym / "punches", "-o", gym / "punches/jab/a_0.csv")

@@ -14,8 +14,7 @@ from plcc.controllers.shipped.geometry import Stroke
 from plcc.diagnostics import Code, Place, error
 from plcc.models.assessment import Assessment
 from plcc.models.checks import Floats
-
-UNKNOWN = "unknown"
+from plcc.models.labels import UNKNOWN
 
 
 class Coach(ABC, Generic[Item]):

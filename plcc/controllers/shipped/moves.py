@@ -14,11 +14,12 @@ from scipy.integrate import cumulative_trapezoid
 
 from plcc import models
 from plcc.controllers.samples import SYNTHETIC, wrist
-from plcc.controllers.shipped.coach import UNKNOWN, Coach, check_paired
+from plcc.controllers.shipped.coach import Coach, check_paired
 from plcc.controllers.shipped.feeds import Live, Recording, names_in
 from plcc.diagnostics import Place
 from plcc.models.assessment import Assessment
 from plcc.models.checks import Floats, bad_data
+from plcc.models.labels import UNKNOWN
 from plcc.models.moves import MoveRecognizer
 from plcc.models.moves.signals import MAX_SAMPLES
 from plcc.models.takes.readers import Sensor, blaming
@@ -83,6 +84,7 @@ def _feed(path: Path | None, columns: list[str], model: MoveRecognizer) -> Recor
     recording = sensor.recording(path)
     with blaming(path):
         sensor.check_rate(recording)
+        model.checked(recording.samples)
     return Recording(recording.samples, _rate(sensor.interval), str(path))
 
 

@@ -12,10 +12,11 @@ from scipy.ndimage import distance_transform_edt, gaussian_filter1d
 
 from plcc import models
 from plcc.controllers.samples import SYNTHETIC, figure
-from plcc.controllers.shipped.coach import UNKNOWN, Coach, check_paired
+from plcc.controllers.shipped.coach import Coach, check_paired
 from plcc.controllers.shipped.feeds import Recording, feed_of, open_video
 from plcc.models.assessment import Assessment
 from plcc.models.checks import Floats
+from plcc.models.labels import UNKNOWN
 from plcc.models.silhouettes.background import MOST_PIXELS
 from plcc.models.silhouettes.figure import MIN_FRAMES, Masks
 from plcc.models.takes.readers import at_usual_rate

@@ -1,6 +1,6 @@
 """The three methods of naming a move. Each takes batches: moves x `POINTS` x channels, scaled.
 
-`judge` gives each move's score for each class, and a confidence that is near 1 for a typical take.
+`judge` gives each move's score for each class, and a confidence from about 0 to about 1.
 """
 
 from __future__ import annotations
@@ -131,7 +131,7 @@ class Combined:
     """The Gaussian HMMs and a discriminative stage: ridge regression on whole-move features.
 
     The regression learns 1 for a move's class and 0 for the others, and all 0 for decoys and
-    background. So its output is also the confidence.
+    background. So its output is also the confidence, less what other classes claim beyond 1.
     """
 
     hmms: Gaussian
@@ -162,7 +162,8 @@ class Combined:
     def judge(self, moves: Array) -> tuple[Array, Array]:
         channels = features.channels(moves)
         outputs = self.scale(_describe(channels, self.kernels)) @ self.weights.T + self.bias
-        return outputs + HMM_WEIGHT * self.hmms.judge_channels(channels)[0], outputs
+        claimed = outputs.clip(0).sum(1, keepdims=True).clip(1)
+        return outputs + HMM_WEIGHT * self.hmms.judge_channels(channels)[0], outputs / claimed
 
 
 def _describe(channels: Array, kernels: features.Kernels) -> Array:

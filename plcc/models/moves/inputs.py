@@ -3,17 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from numbers import Real
 from typing import Any
 
-import numpy as np
 from numpy.typing import ArrayLike
 
+from plcc.models import labels
 from plcc.models.checks import bad_data, matrix
 from plcc.models.moves.chain import Array
 from plcc.models.moves.signals import MAX_SAMPLES, MIN_SAMPLES
 
-UNKNOWN = "unknown"
 MAX_TAKES, MAX_MOVES = 10_000, 200
 
 
@@ -47,18 +45,8 @@ def takes(values: Iterable[ArrayLike], channels: int | None = None) -> list[Arra
     return checked
 
 
-def classes(labels: Iterable[Any], count: int) -> tuple[Array, Array]:
-    """The different labels in order, and each take's index among them."""
-    given = list(labels) if isinstance(labels, Iterable) else []
-    if len(given) != count:
-        raise bad_data(f"there are {count} takes and {len(given)} labels", "label each take once")
-    texts = all(isinstance(label, str) and label.strip() for label in given)
-    if not texts and not all(isinstance(label, Real) and label == label for label in given):
-        raise bad_data("the labels are not all names or all numbers", "give each take a label")
-    if UNKNOWN in given:
-        cause = f"the label {UNKNOWN!r} is the answer for moves that were not taught"
-        raise bad_data(cause, "rename that move, or give its takes as background")
-    names, indices = np.unique(given, return_inverse=True)
+def classes(given: Iterable[Any], count: int) -> tuple[Array, Array]:
+    names, indices = labels.classes(given, count)
     if count > MAX_TAKES or len(names) > MAX_MOVES:
         cause = f"there are {count} takes of {len(names)} moves"
         raise bad_data(cause, f"train on at most {MAX_TAKES} takes of {MAX_MOVES} moves")

@@ -3,23 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import Any, Literal, Self, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import ClassifierMixin
 
-from plcc.diagnostics import suggest
 from plcc.models import assessment
 from plcc.models.checks import bad_data, in_range, one_of
-from plcc.models.moves import inputs, signals
+from plcc.models.labels import UNKNOWN, index_of, or_unknown
+from plcc.models.moves import inputs, pace, signals
 from plcc.models.moves.chain import Array
 from plcc.models.moves.classifiers import Combined, Gaussian, Lesson, Plain, batches
 from plcc.models.moves.hmm import Training
-from plcc.models.moves.inputs import UNKNOWN
 from plcc.models.moves.signals import MIN_SAMPLES, POINTS, Scale
 from plcc.models.moves.spotter import Spotter
 from plcc.models.moves.stream import Event, MoveStream
+from plcc.models.moves.units import Units
 from plcc.models.moves.windows import Windows
 from plcc.models.storage import Model
 
@@ -49,7 +50,7 @@ class MoveRecognizer(ClassifierMixin, Model):  # type: ignore[misc]
     segmentation: "model" (HMMs against a learned background), or "event" or "sliding" windows
         on net acceleration.
     denoise: whether takes pass through the wavelet filter first.
-    min_confidence: below it, a move is "unknown". A typical take has about 1.
+    min_confidence: below it, a move is "unknown". A new person's good takes have about 0.5.
 
     Settings left at None follow the method. "plain" has frequency-weighted training, event
     windows and denoising; the others have pooled training, the model and no denoising.
@@ -62,7 +63,7 @@ class MoveRecognizer(ClassifierMixin, Model):  # type: ignore[misc]
         training: Training | None = None,
         segmentation: Segmentation | None = None,
         denoise: bool | None = None,
-        min_confidence: float = 0.4,
+        min_confidence: float = 0.25,
         random_state: int = 0,
     ) -> None:
         self.method = method
@@ -103,6 +104,7 @@ class MoveRecognizer(ClassifierMixin, Model):  # type: ignore[misc]
         else:
             finder = Windows.fit(list(map(scale, moves)), segmentation == "sliding")
 
+        self.__dict__.pop("units", None)  # of an earlier fit
         self.classes_, self.n_channels_ = names, moves[0].shape[1]
         self.scale_, self.denoises_ = scale, denoises
         self.classifier_, self.finder_ = classifier, finder
@@ -121,8 +123,14 @@ class MoveRecognizer(ClassifierMixin, Model):  # type: ignore[misc]
         takes = [samples[start:end] for start, end in zip(starts, ends, strict=True)]
         return self.fit(takes, labels, [samples[start:end] for start, end in gaps if start < end])
 
+    @cached_property
+    def units(self) -> Units:
+        """Those of the training takes, to check a signal against."""
+        self.require_fitted()
+        return Units.of([take for shown in self.demonstrations_ for take in shown])
+
     def predict(self, takes: Iterable[ArrayLike], reject: bool = False) -> Array:
-        """Each take's likeliest move, or "unknown" if its force is absurd for that move.
+        """Each take's likeliest move, or "unknown" if its unit or its force is absurd for it.
 
         With `reject`, the answer is also "unknown" below `min_confidence`.
         """
@@ -142,13 +150,25 @@ class MoveRecognizer(ClassifierMixin, Model):  # type: ignore[misc]
             (label,) = self._named([stretch], reject=True).tolist()
             return label if unknown or label != UNKNOWN else None
 
-        return MoveStream(self.finder_, self.scale_, name)
+        return MoveStream(self.finder_, self.scale_, self.units, name)
 
     def find(self, recording: ArrayLike, unknown: bool = False) -> list[Event]:
         """The moves in a recording, as a stream would report them."""
-        stream = self.stream(unknown)
+        return self._found(self.checked(recording), unknown)
+
+    def checked(self, recording: ArrayLike) -> Array:
+        """Its samples. It is an error if they are clearly in another unit or at another rate."""
+        self.require_fitted()
         samples = inputs.signal(recording, "the recording", self.n_channels_)
-        return stream.push(samples) + stream.finish()
+        self.units.check(samples)
+
+        def search(part: Array) -> Array:
+            moves = [part[start:end] for start, end, _ in self._found(part)]
+            return self._judge(moves)[1] if moves else np.empty(0)
+
+        length = np.median([len(take) for shown in self.demonstrations_ for take in shown])
+        pace.check_rate(samples, int(length), search)
+        return samples
 
     def assess(self, take: ArrayLike, label: Any = None) -> assessment.Assessment:
         """Score a learner's take against the demonstrations of `label`, or of the likeliest."""
@@ -166,6 +186,8 @@ class MoveRecognizer(ClassifierMixin, Model):  # type: ignore[misc]
 
     def check_loaded(self) -> None:
         self._check_settings()
+        self.stream()
+        self._judge(self.demonstrations_[0][:1])
         scores, _ = self.classifier_.judge(np.ones((1, POINTS, self.n_channels_)))
         if not scores.size == len(self.classes_) == len(self.forces_) == len(self.demonstrations_):
             raise ValueError("the parts disagree about the number of moves")
@@ -179,17 +201,16 @@ class MoveRecognizer(ClassifierMixin, Model):  # type: ignore[misc]
         in_range("random_state", self.random_state, 0, whole=True)
 
     def _demonstrations(self, label: Any) -> list[Array]:
-        names = [str(name) for name in self.classes_]
-        if str(label) not in names:
-            remedy = suggest(str(label), names, f"choose from {', '.join(names)}")
-            raise bad_data(f"no move is called {str(label)!r}", remedy)
-        return self.demonstrations_[names.index(str(label))]
+        return self.demonstrations_[index_of(label, self.classes_)]
+
+    def _found(self, samples: Array, unknown: bool = False) -> list[Event]:
+        stream = self.stream(unknown)
+        return stream.push(samples) + stream.finish()
 
     def _named(self, moves: Sequence[Array], reject: bool) -> Array:
         best, confidence, excess = self._judge(moves)
         known = (excess < ABSURD_FORCE) & (confidence >= (self.min_confidence if reject else 0))
-        labels: Array = self.classes_[best]
-        return labels if known.all() else np.where(known, labels.astype(object), UNKNOWN)
+        return or_unknown(self.classes_[best], known)
 
     def _judge(self, moves: Sequence[Array]) -> tuple[Array, Array, Array]:
         """Each move's best class, the confidence, and by what factor its force is out of range."""
@@ -198,6 +219,7 @@ class MoveRecognizer(ClassifierMixin, Model):  # type: ignore[misc]
         scores, confidences = map(np.concatenate, zip(*parts, strict=True))
         best, force = scores.argmax(1), _force(batch)
         excess = np.maximum(self.forces_[best, 0] / force, force / self.forces_[best, 1]).max(1)
+        excess[[not self.units.match(move) for move in moves]] = np.inf
         confidence = confidences[np.arange(len(best)), best].clip(0, 1)
         return best, confidence * (excess < DOUBTFUL_FORCE), excess
 
@@ -228,5 +250,4 @@ def _stretches(
 
 
 def _spread_over(takes: Sequence[Array]) -> list[Array]:
-    count = min(len(takes), assessment.MOST_DEMONSTRATIONS)
-    return [takes[at].copy() for at in np.linspace(0, len(takes) - 1, count).astype(int)]
+    return [takes[at].copy() for at in assessment.spaced(len(takes))]

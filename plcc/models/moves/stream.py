@@ -12,6 +12,7 @@ from plcc.models.checks import bad_data, matrix
 from plcc.models.moves.chain import Array
 from plcc.models.moves.signals import MIN_SAMPLES, Scale
 from plcc.models.moves.spotter import Spotter
+from plcc.models.moves.units import Units
 from plcc.models.moves.windows import Span, Windows
 
 CHUNK = 4096  # samples measured at once
@@ -30,13 +31,18 @@ class MoveStream:
     """One live signal. Memory is bounded, and how the samples are grouped changes nothing."""
 
     def __init__(
-        self, finder: Spotter | Windows, scale: Scale, name: Callable[[Array], Any | None]
+        self,
+        finder: Spotter | Windows,
+        scale: Scale,
+        units: Units,
+        name: Callable[[Array], Any | None],
     ) -> None:
         """`name` gives the label of a stretch of samples, or None to leave it out."""
         self._finder, self._scale, self._name = finder, scale, name
         self._search = finder.search()
         next(self._search)
         self._held = np.empty((0, len(scale.unit)))
+        self._units, self._opening = units, self._held
         self._first = self._searched = self._pushed = 0
         self._ended = False
 
@@ -45,6 +51,7 @@ class MoveStream:
         if self._ended:
             raise bad_data("the stream is finished", "start another with stream()")
         rows = self._checked(samples)
+        self._check_opening(rows)
         self._pushed += len(rows)
         return [
             event for at in range(0, len(rows), CHUNK) for event in self._add(rows[at : at + CHUNK])
@@ -55,6 +62,7 @@ class MoveStream:
         ended, self._ended = self._ended, True
         if ended or not self._pushed:
             return []
+        self._units.check(self._opening)
         return list(self._add(np.repeat(self._held[-1:], self._finder.memory, axis=0)))
 
     def _checked(self, samples: Any) -> Array:
@@ -63,6 +71,14 @@ class MoveStream:
         if isinstance(samples, list | tuple | np.ndarray) and np.isscalar(samples[0]):
             samples = [samples]
         return matrix(samples, "the signal", columns=self._held.shape[1])
+
+    def _check_opening(self, rows: Array) -> None:
+        """The unit is judged once, on the first samples that are not all zero."""
+        if missing := self._finder.memory - len(self._opening):
+            opening = np.concatenate([self._opening, rows[rows.any(1)][:missing]])
+            if len(opening) == self._finder.memory:
+                self._units.check(opening)
+            self._opening = opening
 
     def _add(self, rows: Array) -> Iterator[Event]:
         self._held = np.concatenate([self._held, rows])

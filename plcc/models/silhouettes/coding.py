@@ -8,7 +8,7 @@ from typing import Self
 
 import numpy as np
 
-from plcc.models.assessment import Floats
+from plcc.models.assessment import Floats, spaced
 from plcc.models.storage import stored
 
 LANDMARKS = 600
@@ -21,7 +21,7 @@ def squared_distances(a: Floats, b: Floats) -> Floats:
 
 
 def evenly(rows: Floats, most: int) -> Floats:
-    return rows.take(np.linspace(0, len(rows) - 1, min(most, len(rows)), dtype=int), 0)
+    return rows.take(spaced(len(rows), most), 0)
 
 
 def unit(rows: Floats) -> Floats:

@@ -8,9 +8,9 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from plcc.diagnostics import suggest
 from plcc.models.assessment import Assessment, Floats
 from plcc.models.checks import bad_data, in_range, one_of
+from plcc.models.labels import classes, index_of, or_unknown
 from plcc.models.silhouettes.coaching import Demonstrations
 from plcc.models.silhouettes.coding import LANDMARKS, KernelPca, dictionary, evenly, sparse_codes
 from plcc.models.silhouettes.figure import Masks, checked
@@ -18,7 +18,6 @@ from plcc.models.silhouettes.methods import METHODS, Ordered, Plain
 from plcc.models.silhouettes.neighbours import Classes, Discriminant, Euclidean, vote
 from plcc.models.storage import Model
 
-UNKNOWN = "unknown"
 MAX_TAKES = 2000
 
 
@@ -47,17 +46,14 @@ class SilhouetteRecognizer(Model):
         self.neighbours = neighbours
         self.radius = radius
 
-    def fit(self, takes: Sequence[ArrayLike], labels: ArrayLike) -> Self:
+    def fit(self, takes: Sequence[ArrayLike], labels: Iterable[Any]) -> Self:
         self._check_settings()
-        names = np.asarray(labels)
-        if names.shape != (len(takes),) or not 2 <= len(takes) <= MAX_TAKES:
-            cause = f"there are {len(takes)} takes and {names.size} labels"
-            raise bad_data(cause, f"give 2 to {MAX_TAKES} takes, and one label for each")
-        if UNKNOWN in names.tolist():
-            raise bad_data(f"a move is named {UNKNOWN}, the answer for no move", "rename it")
+        if not 2 <= len(takes) <= MAX_TAKES:
+            raise bad_data(f"there are {len(takes)} takes", f"give 2 to {MAX_TAKES}")
+        named = classes(labels, len(takes))
         masks = _checked(takes)
         described = [METHODS[self.method](take) for take in masks]
-        self.classes_, self.take_classes_ = np.unique(names, return_inverse=True)
+        self.classes_, self.take_classes_ = named
         members = [np.flatnonzero(self.take_classes_ == n) for n in range(len(self.classes_))]
 
         sample = [evenly(take.frames, 7 + LANDMARKS // len(takes)) for take in described]
@@ -78,9 +74,7 @@ class SilhouetteRecognizer(Model):
     def predict(self, takes: Sequence[ArrayLike], reject: bool = False) -> NDArray[Any]:
         """With `reject`, a take that lies outside the radius is "unknown"."""
         names, distances = self.nearest(takes)
-        if not reject:
-            return names
-        return np.where(distances <= self.radius_, names.astype(object), UNKNOWN)
+        return or_unknown(names, distances <= self.radius_) if reject else names
 
     def nearest(self, takes: Sequence[ArrayLike]) -> tuple[NDArray[Any], Floats]:
         """Each take's likeliest move, and its distance from that move's nearest training take.
@@ -108,15 +102,11 @@ class SilhouetteRecognizer(Model):
 
     def check_loaded(self) -> None:
         self._check_settings()
-        self.predict([self.demonstration(self.classes_[-1])])
+        self.predict([self.demonstration(self.classes_[-1])], reject=True)
 
     def _shown(self, label: object) -> Demonstrations:
         self.require_fitted()
-        names = [str(name) for name in self.classes_]
-        if str(label) not in names:
-            remedy = suggest(str(label), names, f"choose from {', '.join(names)}")
-            raise bad_data(f"the model knows no move {label}", remedy)
-        return self.demonstrations_[names.index(str(label))]
+        return self.demonstrations_[index_of(label, self.classes_)]
 
     def _views(self, takes: Iterable[Plain | Ordered], series: Iterable[Floats]) -> list[Floats]:
         each = (
@@ -141,8 +131,8 @@ def _motion(takes: Iterable[Plain | Ordered]) -> Floats:
     return np.array([take.frames.var(0).sum() ** 0.5 for take in takes])
 
 
-def _radius(left_out: Floats, classes: Classes) -> float:
+def _radius(left_out: Floats, of_takes: Classes) -> float:
     """The distance within which 19 of 20 training takes have another of their class."""
-    own = (classes[:, None] == classes) & ~np.eye(len(classes), dtype=bool)
+    own = (of_takes[:, None] == of_takes) & ~np.eye(len(of_takes), dtype=bool)
     nearest = np.where(own, left_out, np.inf).min(1)[own.any(1)]
     return float(np.percentile(nearest, 95)) if nearest.size else 0.0

@@ -39,7 +39,7 @@ class Recording(NamedTuple):
 
 
 @contextmanager
-def blaming(path: Path) -> Iterator[None]:
+def blaming(path: Path | str) -> Iterator[None]:
     """Gives the file's name to problems in its data."""
     try:
         yield

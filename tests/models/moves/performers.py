@@ -5,6 +5,7 @@ from scipy.spatial.transform import Rotation
 
 MOVES = ("hook", "jab", "uppercut")
 GRAVITY = np.array([0, 0, 1, 0, 0, 0])
+IN_METRES = np.repeat([9.81, 1], 3)  # from g
 NOISE = 0.03
 
 

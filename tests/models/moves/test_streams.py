@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from plcc.diagnostics import PlccError
 from plcc.models import MoveRecognizer
-from tests.models.moves.performers import MOVES, recording, rest, session
+from tests.models.moves.performers import GRAVITY, IN_METRES, MOVES, recording, rest, session
 
 ROUND = ["jab", "jab", "hook", "uppercut", "hook", "jab"]
 
@@ -92,12 +92,36 @@ def test_a_refused_sample_or_an_empty_poll_leaves_the_stream_as_it_was(model):
         stream.push(signal)
 
 
+@pytest.mark.parametrize(("unit", "cause"), [(IN_METRES, "larger"), (1 / IN_METRES, "smaller")])
+def test_a_signal_in_another_unit_is_refused_live_or_recorded(model, unit, cause):
+    signal = np.vstack([np.zeros((500, 6)), recording(ROUND, seed=1)[0] * unit])
+    with pytest.raises(PlccError, match=f"times {cause} than in training"):
+        model.find(signal)
+    stream = model.stream()
+    with pytest.raises(PlccError, match="another unit"):
+        for sample in signal:
+            stream.push(sample)
+
+
+def test_rest_is_no_other_unit_if_the_sensor_takes_gravity_out():
+    model = MoveRecognizer().fit([take - GRAVITY for take in session(3, seed=0)[0]], MOVES * 3)
+    signal, events = recording(MOVES, seed=1, pause=(400, 401))
+    assert_found(model.find(signal - GRAVITY), events)
+
+
+@pytest.mark.parametrize(("length", "cause"), [(16, "fewer"), (400, "more")])
+def test_a_recording_at_another_rate_is_refused_without_a_clock(model, length, cause):
+    signal, _ = recording(ROUND, seed=1, pause=(length, 2 * length), length=length)
+    with pytest.raises(PlccError, match=f"times {cause} samples"):
+        model.find(signal)
+
+
 def test_a_long_stream_holds_no_more_memory_than_a_short_one(model):
     stream, still = model.stream(), rest(1000, np.random.default_rng(0))
     stream.push(still)
     tracemalloc.start()
-    for _ in range(30):
+    for _ in range(15):
         stream.push(still)
     held, _ = tracemalloc.get_traced_memory()
     tracemalloc.stop()
-    assert held < 10 * still.nbytes
+    assert held < 5 * still.nbytes

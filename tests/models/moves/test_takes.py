@@ -9,8 +9,17 @@ from sklearn.model_selection import cross_val_score
 from plcc import models
 from plcc.diagnostics import PlccError
 from plcc.models import MoveRecognizer
+from plcc.models.assessment import resample
 from plcc.models.moves import denoise
-from tests.models.moves.performers import MOVES, perform, recording, rest, session
+from tests.models.moves.performers import (
+    GRAVITY,
+    IN_METRES,
+    MOVES,
+    perform,
+    recording,
+    rest,
+    session,
+)
 
 METHODS = ["combined", "gaussian", "plain"]
 
@@ -50,7 +59,8 @@ def test_odd_sensors_are_learned_too(sensor):
 
 @pytest.mark.parametrize("method", METHODS)
 def test_untaught_moves_and_noise_are_unknown_when_asked(method):
-    model = MoveRecognizer(method).fit(*session(12, seed=1))
+    stricter = {"min_confidence": 0.4} if method == "plain" else {}
+    model = MoveRecognizer(method, **stricter).fit(*session(12, seed=1))
     strange, _ = session(1, seed=2, moves=[f"kick {n}" for n in range(20)])
     noise = np.random.default_rng(0).normal(size=(5, 80, 6))
     known, truth = session(10, seed=3)
@@ -66,7 +76,19 @@ def test_a_model_of_one_move_tells_it_from_others():
 
 def test_a_stuck_sensor_or_another_unit_is_never_named(model):
     take = perform("jab", np.random.default_rng(1))
-    assert list(model.predict([np.ones((80, 6)), take * 1000, take])) == ["unknown"] * 2 + ["jab"]
+    odd = [np.ones((80, 6)), take * 1000, take * IN_METRES, take / IN_METRES]
+    assert list(model.predict([*odd, take])) == ["unknown"] * 4 + ["jab"]
+
+
+def test_good_takes_of_a_person_with_another_style_are_not_refused():
+    model = MoveRecognizer().fit(*session(10, seed=1))
+    takes, labels = session(10, seed=2)
+    habits = session(3, seed=3, moves=[f"habit {n}" for n in range(10)])[0]
+    styled = [
+        take + 0.9 * (resample(habit, len(take)) - GRAVITY)
+        for take, habit in zip(takes, habits, strict=True)
+    ]
+    assert np.mean(model.predict(styled, reject=True) == labels) >= 0.85
 
 
 def test_numbers_as_labels_work_in_scikit_learns_cross_validation():
