@@ -25,7 +25,7 @@ def convert(source: Path, target: Path | None, output: Path | None, force: bool)
         raise click.UsageError("name one file to write, as OUT or with -o")
     for each in (source, path):
         if each.suffix.lower() not in formats.SUFFIXES:
-            raise click.BadParameter(f"{each} must end in .lad or .xml")
+            raise click.UsageError(f"{each} must end in .lad or .xml")
     if path.exists() and not force:
         remedy = "name another file, or add --force to replace it"
         raise error(Code.FILE, Place(str(path)), "the file exists already", remedy)

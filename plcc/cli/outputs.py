@@ -1,4 +1,4 @@
-"""What the models' commands share: checks of their outputs, progress bars and tables."""
+"""What commands share: checks of their outputs, progress bars and tables."""
 
 from __future__ import annotations
 

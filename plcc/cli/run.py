@@ -21,6 +21,7 @@ from plcc.cli.options import (
     seconds_of,
     show_warnings,
 )
+from plcc.cli.outputs import check_outputs
 from plcc.diagnostics import PlccError
 from plcc.files import replacing
 
@@ -63,15 +64,13 @@ def run(
     from plcc.runtime.motion_errors import error_in_words
     from plcc.runtime.plc import Plc
     from plcc.runtime.trace import play, recording
+    from plcc.toolchain import MACHINE_FILE
 
-    for option, path in (("--stats", stats), ("--instructions", instructions), ("--trace", trace)):
-        if path and option != "--trace" and engine == "fast":
-            raise click.BadParameter("only --engine arm counts cycles", param_hint=option)
-        if path and any(
-            read and path.resolve() == read.resolve()
-            for read in (inputs, given["machine"], *given["sources"])
-        ):
-            raise click.BadParameter("it would overwrite the inputs", param_hint=option)
+    if engine == "fast" and (stats or instructions):
+        option = "--stats" if stats else "--instructions"
+        raise click.BadParameter("only --engine arm counts cycles", param_hint=option)
+    machine = given["machine"] or given["sources"][0].parent / MACHINE_FILE
+    check_outputs([trace, stats, instructions], [inputs, machine, *given["sources"]])
     project = open_and_warn(**given)
     changes = read_inputs(inputs, project.configured) if inputs else {}
     plc = Plc(project, engine)

@@ -115,3 +115,13 @@ def test_run_says_that_an_axis_ended_in_a_fault(tmp_path):
     (inputs := tmp_path / "jog.csv").write_text("scan,%IX0.1\n10,1\n")
     done = plcc("run", ROOT / "examples/homing/ladder.xml", "--inputs", inputs, "--for", "5s")
     assert "mm, in ErrorStop with ErrorID 16#0312" in done.stdout
+
+
+@pytest.mark.parametrize("name", ["machine.toml", "project.st", "trace.csv"])
+def test_an_output_of_run_never_replaces_another_file_of_the_command(delay, name):
+    delay.with_name("machine.toml").write_text('board = "bluepill"')
+    before = {path: path.read_bytes() for path in delay.parent.iterdir()}
+    outputs = "--trace", delay.with_name("trace.csv"), "--stats", delay.with_name(name)
+    done = plcc("run", delay, "--engine", "arm", *outputs)
+    assert done.returncode == 1 and "would replace" in done.stderr
+    assert {path: path.read_bytes() for path in delay.parent.iterdir()} == before
