@@ -5,6 +5,7 @@ from pathlib import Path
 from statistics import median
 
 import plcc
+from plcc.timing.budget import Budget
 from tests.motion.budget import Stopwatch, homed_three, replan_together
 from tests.motion.rig import Gantry, Rig
 from tests.motion.test_cams import LIFT, select
@@ -65,6 +66,7 @@ def coupled_cycles():
     select(rig, LIFT)
     firmware = rig.plc.engine.firmware
     print(f"gears, cams, groups: {firmware.flash_bytes} of flash, {firmware.ram_bytes} of RAM")
+    print(f"  the tick's bound: {Budget(rig.plc.program, rig.plc.machine, firmware).tick} cycles")
 
     def timed(what, *commands):
         watch = Stopwatch(rig.plc)

@@ -31,7 +31,8 @@ def lines(page):
     return [line for line in found if not line.startswith("pip install")]
 
 
-BUILD, FLASH, RUN, VIEW, NEW, DRIVE = lines("README.md")
+BUILD, FLASH, RUN, VIEW, NEW, BOARD, DRIVE = lines("README.md")
+BLANK, FLASHED = lines("docs/simulator.md")
 MONITOR, SERVE, POLL = lines("docs/flashing.md")
 
 
@@ -133,12 +134,15 @@ def test_qemu_runs_a_new_projects_image():
             assert plc["Motor"]
 
 
-def test_the_virtual_board_is_blank_or_already_flashed():
-    blank, flashed = lines("docs/simulator.md")
+@pytest.mark.parametrize("blank", [BOARD, BLANK], ids=["readme", "page"])
+def test_a_blank_virtual_board_waits_in_its_bootloader(blank):
     with started(blank) as port, serial.Serial(port, 115200, timeout=60) as line:
         line.write(HELLO)
         assert line.read() == ACK
-    with started(flashed) as port, plcc.connect(port, flashed.split()[2]) as plc:
+
+
+def test_a_virtual_board_with_a_program_runs_it():
+    with started(FLASHED) as port, plcc.connect(port, FLASHED.split()[2]) as plc:
         assert plc.running
 
 
