@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import sys
+import tomllib
 from contextlib import nullcontext
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from plcc.controllers.host import CHECKOUT
 from plcc.controllers.interface import Controller
 from plcc.controllers.worker import blaming
 from plcc.diagnostics import Code, Place, error, suggest
@@ -17,15 +19,13 @@ from plcc.models import needing_extra
 
 GROUP = "plcc.controllers"
 
-# Not in pyproject.toml, so that they are found in a checkout that is not installed.
-_SHIPPED = [
-    EntryPoint(name, f"plcc.controllers.shipped.{name}:{name.title()}", GROUP)
-    for name in ("moves", "silhouettes", "tracker", "mixture")
-]
-
 
 def installed() -> list[EntryPoint]:
-    return [*_SHIPPED, *sorted(entry_points(group=GROUP), key=lambda entry: entry.name)]
+    found = {(each.name, each.value) for each in entry_points(group=GROUP)}
+    if CHECKOUT:  # which need not be installed
+        project = tomllib.loads((CHECKOUT / "pyproject.toml").read_text("utf-8"))["project"]
+        found |= project["entry-points"][GROUP].items()
+    return [EntryPoint(name, value, GROUP) for name, value in sorted(found)]
 
 
 def find_controller(name: str) -> type[Controller]:
@@ -55,7 +55,7 @@ def _named(name: str) -> Any:
         if name.lower().endswith(".py"):
             remedy = f"name the class too, as in {name}:MyController"
         raise error(Code.CONTROLLER, Place(), f"there is no controller {name}", remedy)
-    with needing_extra() if matches[0] in _SHIPPED else nullcontext():
+    with needing_extra() if matches[0].module.startswith("plcc.") else nullcontext():
         return matches[0].load()
 
 

@@ -16,6 +16,9 @@ if TYPE_CHECKING:
 AXES = ("X", "Y", "Z", "Pan", "Tilt")
 POLLS = 5  # of a board, before asking whether it still runs
 
+_PACKED = Path(__file__).with_name("rig")  # only a wheel has examples/rig here
+CHECKOUT = None if _PACKED.exists() else Path(__file__).parents[2]
+
 _TARGET, _ACTUAL, _LOW, _HIGH = (
     [f"{pose}.{axis}" for axis in AXES] for pose in ("Target", "Actual", "Low", "High")
 )
@@ -32,10 +35,7 @@ _CAUSES = {
 
 
 def rig_program() -> Path:
-    """A wheel has examples/rig in this package. A checkout has it in its own place."""
-    package = Path(__file__).parent
-    packed = package / "rig" / "main.lad"
-    return packed if packed.exists() else package.parents[1] / "examples" / "rig" / "main.lad"
+    return (CHECKOUT / "examples" / "rig" if CHECKOUT else _PACKED) / "main.lad"
 
 
 class Host:

@@ -153,7 +153,7 @@ def test_a_plug_in_in_a_package_of_its_own_is_found_by_name(tmp_path, monkeypatc
     Path("circle.py").unlink()
     monkeypatch.setenv("PYTHONPATH", str(tmp_path / "site"), prepend=os.pathsep)
     assert finish(*run, *UNHURRIED).endswith("turn 1 of 1\ndone\n")
-    assert "mixture, circle\n" in finish("drive", "--help")
+    assert "circle, mixture, moves, silhouettes, tracker\n" in finish("drive", "--help")
 
 
 def test_every_kind_of_parameter_becomes_an_option(plcc):
@@ -171,7 +171,7 @@ def test_every_kind_of_parameter_becomes_an_option(plcc):
 @pytest.mark.parametrize(
     ("words", "exits", "said"),
     [
-        ("", 2, "name a controller first: moves, silhouettes, tracker, mixture"),
+        ("", 2, "name a controller first: mixture, moves, silhouettes, tracker"),
         ("traker", 1, "did you mean tracker?"),
         ("circle.py", 1, "name the class too"),
         ("circle.py:Cirle", 1, "did you mean Circle?"),
