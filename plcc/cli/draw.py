@@ -12,7 +12,7 @@ from plcc.files import replacing
 
 
 @click.command()
-@click.argument("sources", type=FILE, nargs=-1, required=True, metavar="SRC...")
+@click.argument("sources", type=FILE, nargs=-1, required=True, metavar="PROGRAM...")
 @click.option("-o", "--output", type=FILE, help="Default: the first source's name, with .svg.")
 @click.option("--pou", default="", help="Draw only this program, block or function.")
 def draw(sources: tuple[Path, ...], output: Path | None, pou: str) -> None:

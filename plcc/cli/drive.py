@@ -43,7 +43,9 @@ def _write_samples(context: click.Context, _option: click.Parameter, folder: Pat
 @click.argument("words", nargs=-1, type=click.UNPROCESSED, metavar="CONTROLLER [ITS OPTIONS]")
 @click.option("--view", is_flag=True, help="Serve the page that shows ladder, rig and scope.")
 @listen_option
-@click.option("--port", help="The serial port of a board that runs the rig's program.")
+@click.option(
+    "--port", metavar="SERIALPORT", help="The serial port of a board that runs the rig's program."
+)
 @click.option(
     "--engine",
     type=click.Choice(["fast", "arm"]),
@@ -57,7 +59,9 @@ def _write_samples(context: click.Context, _option: click.Parameter, folder: Pat
     callback=_positive,
     help="Simulated seconds a second. Default: 1; inf is as fast as it goes.",
 )
-@click.option("--for", "duration", help="End the controller after this long, like 30s.")
+@click.option(
+    "--for", "duration", metavar="TIME", help="End the controller after this long, like 30s."
+)
 @click.option("--repeat", is_flag=True, help="Start it again whenever it is done, until Ctrl-C.")
 @click.option(
     "--patience",
@@ -159,9 +163,8 @@ def _run(
             announce(page)
         steps = _announced(stack.enter_context(closing(runs())), view)
         if view:
-            page.desk.pace.speed = speed or 1
-            page.run(steps)
-            sys.exit(1 if page.failure else 0)
+            page.run(steps, speed or 1)
+            sys.exit(1 if page.controller.failed else 0)
         pace = Pace(plc, speed or 1)
         for _ in steps:
             pace.wait()

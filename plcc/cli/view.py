@@ -9,25 +9,16 @@ from typing import TYPE_CHECKING
 
 import click
 
-from plcc.cli.options import project_options, show_warnings
-from plcc.runtime import ENGINES
+from plcc.cli.options import address, engine_option, project_options, show_warnings
 
 if TYPE_CHECKING:
     from plcc.view.page import Page
-
-
-def _address(_context: click.Context, _option: click.Parameter, text: str) -> tuple[str, int]:
-    host, _, port = text.rpartition(":")
-    if not (port.isascii() and port.isdigit() and len(port) < 6 and int(port) < 2**16):
-        raise click.BadParameter("write it like 8080 or 192.168.1.5:8080")
-    return host.strip("[]") or "127.0.0.1", int(port)
-
 
 listen_option = click.option(
     "--listen",
     default="0",
     metavar="[HOST:]PORT",
-    callback=_address,
+    callback=address,
     help="Where the page is served. Default: a free port of 127.0.0.1.",
 )
 
@@ -35,11 +26,7 @@ listen_option = click.option(
 @click.command()
 @project_options
 @click.option("--port", metavar="SERIALPORT", help="Show the board there, not a simulator.")
-@click.option(
-    "--engine",
-    type=click.Choice(ENGINES),
-    help="The simulator. Default: fast.",
-)
+@engine_option()
 @listen_option
 def view(
     sources: tuple[Path, ...],

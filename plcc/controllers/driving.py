@@ -70,12 +70,14 @@ class _Run:
 
     def follow(self, seconds: float) -> Iterator[Display]:
         host, start, done = self.host, self.host.time, False
-        # A simulator's time stands still while the controller thinks. A board's does not.
-        meanwhile = self._exchange if host.plc.live else lambda: None
         self.display = Display("following")
         while not done:
             rig = host.rig(start)
-            decision = self.worker.decide(rig, meanwhile)
+            self.worker.ask(rig)
+            while not (decision := self.worker.answer()):
+                if host.plc.live:  # a simulator's time stands still while the controller thinks
+                    self._exchange()
+                    yield self.display  # so that the page's Stop button works meanwhile
             host.target, done = decision.target or host.target, decision.done or rig.time >= seconds
             self.display = decision.display or self.display
             self._exchange()

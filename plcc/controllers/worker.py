@@ -7,8 +7,9 @@ import sys
 import threading
 import time
 import traceback
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from queue import Empty, SimpleQueue
 from types import FrameType
 
@@ -26,38 +27,38 @@ class Worker:
         self._controller, self._patience, self._last_resort = controller, patience, last_resort
         self._asked = SimpleQueue[Rig | None]()
         self._answers = SimpleQueue[object]()
-        self._busy = False
+        self._busy, self._deadline = False, 0.0
         self._thread = threading.Thread(target=self._serve, name="controller", daemon=True)
         self._thread.start()
 
-    def decide(self, rig: Rig, meanwhile: Callable[[], None]) -> Decision:
+    def ask(self, rig: Rig) -> None:
         if self._last_resort:
             faulthandler.dump_traceback_later(self._patience + LAST_RESORT, file=2, exit=True)
+        self._deadline = time.monotonic() + self._patience
+        self._asked.put(rig)
+
+    def answer(self) -> Decision | None:
+        """None if the step is still under way when a heartbeat is due."""
         try:
-            self._asked.put(rig)
-            answer = self._await_answer(meanwhile)
-        finally:
-            if self._last_resort:
-                faulthandler.cancel_dump_traceback_later()
-        if isinstance(answer, BaseException):
-            with blaming(type(self._controller)):
+            answer = self._answers.get(timeout=min(WAITING_BEAT, self._patience))
+        except Empty:
+            if time.monotonic() > self._deadline:
+                raise self._hang() from None
+            return None
+        with blaming(type(self._controller)):
+            if isinstance(answer, BaseException):
                 raise answer
-        return _checked(answer, type(self._controller))
+            return _checked(answer, type(self._controller))
 
     def close(self) -> None:
         """The thread closes the controller, if its step ever returns."""
         self._asked.put(None)
+        self._stand_down()
         self._thread.join(WAITING_BEAT if self._busy else self._patience)
 
-    def _await_answer(self, meanwhile: Callable[[], None]) -> object:
-        deadline = time.monotonic() + self._patience
-        while True:
-            try:
-                return self._answers.get(timeout=min(WAITING_BEAT, self._patience))
-            except Empty:
-                if time.monotonic() > deadline:
-                    raise self._hang() from None
-                meanwhile()
+    def _stand_down(self) -> None:
+        if self._last_resort:
+            faulthandler.cancel_dump_traceback_later()
 
     def _hang(self) -> PlccError:
         kind = type(self._controller)
@@ -75,6 +76,7 @@ class Worker:
             except BaseException as raised:  # sys.exit too
                 answer = raised
             self._busy = False
+            self._stand_down()
             self._answers.put(answer)
         if close := getattr(self._controller, "close", None):
             close()
@@ -107,8 +109,8 @@ def _innermost(kind: type | None, stack: Iterable[tuple[FrameType, int]]) -> Pla
 
 def _checked(answer: object, kind: type) -> Decision:
     match answer:
-        case Decision(target=Pose() | None, display=Display() | None):
-            return answer
+        case Decision(target=Pose() | None, display=Display(status=str()) | None):
+            return replace(answer, done=bool(answer.done))
     cause = f"{kind.__name__}.step returned {answer!r:.200}"
-    remedy = "return a Decision, with a Pose as its target and a Display as its display"
+    remedy = "return a Decision, with a Pose as its target and a Display of text as its display"
     raise error(Code.CONTROLLER, Place(), cause, remedy)

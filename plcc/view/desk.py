@@ -15,6 +15,8 @@ from plcc.view.buttons import Buttons
 from plcc.view.server import Visitor
 from plcc.view.variables import Variables, typed_value
 
+LONGEST_WAIT = 2.0  # s; of an order that could set a board's machine going
+
 
 class Desk:
     def __init__(self, plc: Plc, variables: Variables, axes: Axes) -> None:
@@ -24,13 +26,17 @@ class Desk:
         self.steps_asked = 0
         self._forced: set[str] = set()  # from here, and not by another tool
 
-    def obey(self, visitor: Visitor, order: m.Order) -> None:
+    def obey(self, visitor: Visitor, order: m.Order, waited: float) -> None:
         plc, cell = self.plc, self._variables.cell
+        if plc.live and waited > LONGEST_WAIT and not _keeps(order):
+            cause = f"an order was dropped, since it had waited {waited:.0f} s for the board"
+            raise error(Code.PORT, Place(), cause, "give it again once the board answers")
         match order:
             case m.Watch(instance, rungs, names):
                 visitor.watching = m.Watch(instance, rungs, tuple(cell(n).name for n in names))
             case m.Find(name):
-                visitor.replies.append({"found": self._variables.describe(cell(name))})
+                locked = {"locked": plc.program.belongs_to_library(cell(name).name)}
+                visitor.replies.append({"found": self._variables.describe(cell(name)) | locked})
             case m.Press(name, down):
                 self._press(visitor, cell(name).name, down)
             case m.Write(name, text, force):
@@ -77,8 +83,8 @@ class Desk:
     def _write(self, name: str, value: object, force: bool) -> None:
         self.buttons.release_all()
         if force:
+            self._forced.add(name)  # first: a board may take the force though its answer is lost
             self.plc.force(name, value)
-            self._forced.add(name)
         elif name in self.forces():
             raise error(Code.READ_ONLY, Place(), f"{name} is forced", "release it first")
         elif name.partition(".")[0] in self.plc.program.axes:
@@ -105,3 +111,11 @@ class Desk:
                 plc.restart()
         self._axes.sample()  # a stop moves them
         self.pace.start_afresh()
+
+
+def _keeps(order: m.Order) -> bool:
+    """Whether it is still wanted when a lost line comes back, and someone may be in the machine."""
+    match order:
+        case m.Watch() | m.Find() | m.Press(down=False) | m.Control("stop"):
+            return True
+    return False

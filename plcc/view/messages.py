@@ -8,6 +8,7 @@ from msgspec import Meta, Struct
 from msgspec.json import Decoder
 
 MAX_MESSAGE_BYTES = 65_536
+MOST_SPEED = 100
 
 Name = Annotated[str, Meta(min_length=1, max_length=300)]
 Index = Annotated[int, Meta(ge=0)]
@@ -55,7 +56,7 @@ class Control(Request, frozen=True):
 
 
 class Speed(Request, frozen=True):
-    factor: Annotated[float, Meta(ge=0.01, le=100)]
+    factor: Annotated[float, Meta(ge=0.01, le=MOST_SPEED)]
 
 
 class Inject(Request, frozen=True):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 from queue import Empty
 from threading import Event
@@ -18,15 +19,17 @@ from plcc.toolchain import Project
 from plcc.view.axes import Axes
 from plcc.view.desk import Desk
 from plcc.view.ladder.book import Book
+from plcc.view.ladder.live import LiveRung, Values
 from plcc.view.ladder.marks import legible
+from plcc.view.messages import MOST_SPEED, Control
 from plcc.view.server import Server, Visitor
+from plcc.view.stepper import Stepper
 from plcc.view.variables import Variables, shown
 
 if TYPE_CHECKING:
     from plcc.controllers.interface import Display
 
 FRAME_SECONDS, BOARD_FRAME_SECONDS, DRIVEN_BOARD_FRAME_SECONDS = 1 / 50, 1 / 10, 1 / 4
-LONGEST_TURN = 0.1  # s; held buttons are not attended to during a controller's
 SAMPLE_SECONDS = 0.01  # between the scope's points, at speeds up to 1
 RETRY_SECONDS = 0.3  # while a board does not answer
 FRAMES_UNDER_WAY = 3  # a page that draws slowly gets fewer frames, not older ones
@@ -40,10 +43,7 @@ class Page:
         self.server = Server(*listen, encode(self._describe()))
         self.url = self.server.url
         self.closing = Event()  # ends `run`, from any thread
-        self.failure: PlccError | None = None  # the controller's
-        self._steps: Iterator[Display] | None = None
-        self._display: Display | None = None
-        self._encoded: tuple[Display | None, object] = None, None
+        self.controller = Stepper()
         self._frame_due = 0.0
 
     @contextmanager
@@ -54,14 +54,13 @@ class Page:
             finally:
                 self.desk.leave()
 
-    def run(self, steps: Iterator[Display] | None = None) -> None:
+    def run(self, steps: Iterator[Display] | None = None, speed: float = 1) -> None:
         """Until Ctrl-C. Each of a controller's `steps` scans the PLC, which runs on after them."""
-        self._steps = steps
+        self.controller, self.desk.pace.speed = Stepper(steps), min(speed, MOST_SPEED)
         self.desk.pace.start_afresh()
         with suppress(KeyboardInterrupt):
             while not self.closing.is_set():
                 self._take_orders()
-                began = time.monotonic()
                 try:
                     self.desk.buttons.attend()
                     self._advance()
@@ -69,7 +68,7 @@ class Page:
                 except PlccError as silence:
                     self._send_all({"lost": _told(*silence.diagnostics)})
                     self.closing.wait(RETRY_SECONDS)
-                self._lend_line(time.monotonic() - began)
+                self._lend_line()
 
     def _describe(self) -> dict[str, Any]:
         plc = self._plc
@@ -89,31 +88,34 @@ class Page:
         desk, plc = self.desk, self._plc
         is_idle = desk.paused and not desk.steps_asked
         if plc.live:
-            wait = 0 if self._steps else SAMPLE_SECONDS
+            wait = 0 if self.controller.steps else SAMPLE_SECONDS
         else:
             wait = FRAME_SECONDS if is_idle or not plc.running else desk.pace.lead()
         wait = max(min(wait, self._frame_due - time.monotonic()), 0)
         with suppress(Empty):
             for turn in range(1 + self.server.orders.qsize()):
-                visitor, order = self.server.orders.get(timeout=0 if turn else wait)
+                visitor, order, given_at = self.server.orders.get(timeout=0 if turn else wait)
                 try:
-                    desk.obey(visitor, order)
+                    desk.obey(visitor, order, time.monotonic() - given_at)
                 except PlccError as refusal:
                     _refuse(visitor, refusal)
+                else:
+                    if order == Control("restart"):
+                        self.controller.unheeded = ()
 
     def _advance(self) -> None:
-        desk, plc = self.desk, self._plc
+        desk, plc, steps = self.desk, self._plc, self.controller.steps
         if desk.steps_asked:
             desk.steps_asked -= 1
             count = 1
         elif plc.live:
             count = 0  # it scans by itself, and this only asks how far it is
-        elif not desk.paused and not desk.pace.lead() and (plc.running or self._steps):
+        elif not desk.paused and not desk.pace.lead() and (plc.running or steps):
             count = plc.scans_in(SAMPLE_SECONDS * desk.pace.speed)
         else:
             return
-        if self._steps and not plc.live:
-            self._step()
+        if steps and not plc.live:
+            self.controller.step()
         else:
             self._scan(count)
         self._axes.sample()
@@ -126,56 +128,55 @@ class Page:
                 for visitor in self.server.visitors:
                     _refuse(visitor, failure)
 
-    def _step(self) -> None:
-        try:
-            if self._steps and (display := next(self._steps, None)):
-                self._display = display
-            else:
-                self._steps = None
-        except PlccError as failure:
-            self._steps, self.failure = None, failure
-
-    def _lend_line(self, seconds: float) -> None:
-        """A board's controller gets the serial line for as long as the page has just had it."""
-        end = time.monotonic() + min(seconds, LONGEST_TURN)
-        while self._plc.live and self._steps:
-            self._step()
-            if time.monotonic() >= end:
-                return
+    def _lend_line(self) -> None:
+        """Called after every few requests, so that a board's targets and heartbeat stay even."""
+        if self._plc.live:
+            self.controller.take_turn()
 
     def _send_frames(self) -> None:
         now, plc = time.monotonic(), self._plc
         if now < self._frame_due:
             return
-        on_a_board = DRIVEN_BOARD_FRAME_SECONDS if self._steps else BOARD_FRAME_SECONDS
+        on_a_board = DRIVEN_BOARD_FRAME_SECONDS if self.controller.steps else BOARD_FRAME_SECONDS
         period = on_a_board if plc.live else FRAME_SECONDS
         self._frame_due = max(self._frame_due + period, now + period / 2)
-        if visitors := self._ready():
-            common = self._common()
-            for visitor in visitors:
-                self._send(visitor, common | self._own(visitor, common["running"]))
+        if not (visitors := self._ready()):
+            return
+        self._lend_line()
+        common = self._common()
+        self._lend_line()
+        rungs = {v: self._book.rungs(v.watching.instance, v.watching.rungs) for v in visitors}
+        names = {name for v in visitors for rung in rungs[v].values() for name in rung.names}
+        values = plc.read(names.union(*(v.watching.names for v in visitors)))  # once for all
+        for visitor in visitors:
+            own = self._own(visitor, rungs[visitor], values, common["running"])
+            self._send(visitor, common | own)
 
     def _common(self) -> dict[str, Any]:
         plc, desk, cell = self._plc, self.desk, self._variables.cell
         running = plc.running
         fault = None if running else plc.fault
-        failures = self.failure.diagnostics if self.failure else ()
+        failures = [
+            replace(each, cause=f"the controller's run ended: {each.cause}")
+            for each in self.controller.unheeded
+            if each != fault
+        ]
         return {
             "time": plc.time,
             "scans": plc.scans,
             "running": running,
             "paused": desk.paused,
             "speed": desk.pace.speed,
-            "problems": _told(*dict.fromkeys(filter(None, (fault, *failures, *plc.notices)))),
+            "problems": _told(*filter(None, (fault, *failures, *plc.notices))),
             "forces": {name: shown(cell(name), value) for name, value in desk.forces().items()},
             "pressed": list(desk.buttons.pressed),
             "axes": self._axes.states(),
         }
 
-    def _own(self, visitor: Visitor, running: bool) -> dict[str, Any]:
-        watching, cell = visitor.watching, self._variables.cell
-        rungs = self._book.rungs(watching.instance, watching.rungs)
-        values = self._plc.read({*watching.names, *(n for r in rungs.values() for n in r.names)})
+    def _own(
+        self, visitor: Visitor, rungs: dict[int, LiveRung], values: Values, running: bool
+    ) -> dict[str, Any]:
+        watching, cell, display = visitor.watching, self._variables.cell, self.controller.display
         frame = {
             "instance": watching.instance,
             "rungs": self._book.states(rungs, values, running),
@@ -183,16 +184,9 @@ class Page:
             "samples": self._axes.samples_since(visitor.samples_sent),
         }
         visitor.samples_sent = self._axes.sample_count
-        if self._display and self._display is not visitor.display_sent:
-            visitor.display_sent, frame["display"] = self._display, self._encode(self._display)
+        if display and display is not visitor.display_sent:
+            visitor.display_sent, frame["display"] = display, self.controller.encode(display)
         return frame
-
-    def _encode(self, display: Display) -> object:
-        from plcc.view.display import describe_display
-
-        if self._encoded[0] is not display:
-            self._encoded = display, describe_display(display)
-        return self._encoded[1]
 
     def _ready(self) -> list[Visitor]:
         visitors = self.server.visitors

@@ -57,7 +57,7 @@ class Visitor:
 
 class Server:
     def __init__(self, host: str, port: int, project: bytes) -> None:
-        self.orders: Queue[tuple[Visitor, Order]] = Queue(MAX_WAITING_ORDERS)
+        self.orders: Queue[tuple[Visitor, Order, float]] = Queue(MAX_WAITING_ORDERS)  # and when
         self.visitors: tuple[Visitor, ...] = ()
         self._token = secrets.token_urlsafe(24)
         self._files = {"project.json": (project, "application/json")}
@@ -160,7 +160,7 @@ class Server:
                 if isinstance(request, Alive):
                     visitor.frames_drawn = min(request.drawn, visitor.frames_sent)
                 else:
-                    self.orders.put_nowait((visitor, request))
+                    self.orders.put_nowait((visitor, request, visitor.heard_at))
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -4,6 +4,7 @@ import math
 import sys
 import threading
 
+import numpy as np
 import pytest
 
 import plcc
@@ -98,9 +99,16 @@ def test_a_controller_that_hangs_stops_the_rig_and_its_line_is_named():
     assert controller.closed.wait(60)
 
 
-@pytest.mark.parametrize("answer", [None, FAR, Decision((1, 2, 3)), Decision(display="text")])
+@pytest.mark.parametrize(
+    "answer",
+    [None, FAR, Decision((1, 2, 3)), Decision(display="text"), Decision(display=Display(5))],
+)
 def test_an_answer_that_is_no_decision_stops_the_rig(answer):
     assert "Scripted.step returned" in failure_of(Scripted(lambda: answer)).cause
+
+
+def test_a_done_that_is_neither_true_nor_false_stops_the_rig():
+    assert "ambiguous" in failure_of(Scripted(lambda: Decision(done=np.ones(2)))).cause
 
 
 @pytest.mark.parametrize(

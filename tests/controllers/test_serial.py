@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import plcc
-from plcc.controllers import Decision, Pose, drive
+from plcc.controllers import Decision, Pose, drive, worker
 from plcc.controllers.shipped.tracker import Tracker
 from plcc.runtime.board import BoardPlc
 from plcc.runtime.virtual_board import SimulatedBoard, SimulatedPort
@@ -38,7 +38,8 @@ def halfway(board, plc):
     return steps
 
 
-def test_the_tracker_keeps_a_boards_head_on_the_ball(board, port):
+def test_the_tracker_keeps_a_boards_head_on_the_ball(board, port, monkeypatch):
+    monkeypatch.setattr(worker, "WAITING_BEAT", 600)  # a busy computer makes it skip no frame
     done = run(Tracker(), BoardPlc(project(), port), truth=board)
     assert len(off := misses(done)) == 300 and off.max() < 25
     assert np.ptp(done.during(lambda display: display.box)[:, 0]) == pytest.approx(201, abs=6)

@@ -3,10 +3,18 @@ from contextlib import ExitStack
 import pytest
 from playwright.sync_api import expect
 
+from plcc.view import buttons, desk
 from tests.view.browser import chromium
 from tests.view.serving import PATIENCE, served, simulated
 
 expect.set_options(timeout=PATIENCE * 1000)
+
+
+@pytest.fixture(autouse=True)
+def patience(monkeypatch):
+    """A loaded machine may keep a page silent, or an order waiting, for longer than is allowed."""
+    monkeypatch.setattr(buttons, "MOST_SILENCE", PATIENCE)
+    monkeypatch.setattr(desk, "LONGEST_WAIT", PATIENCE)
 
 
 @pytest.fixture(scope="module")
@@ -32,7 +40,7 @@ def tab(browser):
 def serve():
     """Serves a PLC until the test ends."""
     with ExitStack() as stack:
-        yield lambda plc, probed, steps=None: stack.enter_context(served(plc, probed, steps))
+        yield lambda *given: stack.enter_context(served(*given))
 
 
 @pytest.fixture

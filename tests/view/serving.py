@@ -64,9 +64,9 @@ def simulated(path):
 
 
 @contextmanager
-def served(plc, probed, steps=None):
+def served(plc, probed, steps=None, speed=1):
     with serving(plc, probed) as page:
-        thread = Thread(target=page.run, args=[steps])
+        thread = Thread(target=page.run, args=[steps, speed])
         thread.start()
         try:
             yield page

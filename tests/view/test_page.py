@@ -1,5 +1,6 @@
 """The page in headless Chromium."""
 
+import math
 import re
 
 import numpy as np
@@ -10,21 +11,14 @@ from plcc.binary.container import dump
 from plcc.controllers import Display
 from plcc.diagnostics import Code, Place, error
 from plcc.toolchain import open_project
-from plcc.view import buttons
 from tests.support import Ladder, needs, save
 from tests.view.browser import overlaps
-from tests.view.serving import HOMING, MOTOR, PATIENCE, RIG, eventually, on_a_board, simulated
+from tests.view.serving import HOMING, MOTOR, RIG, eventually, on_a_board, simulated
 
 pytestmark = needs("chromium")
 
 ON = re.compile(r"\bon\b")
 MARKUP = "<img src=x onerror=alert(1)></text><script>alert(1)</script>"
-
-
-@pytest.fixture(autouse=True)
-def patient_buttons(monkeypatch):
-    """A loaded machine may keep a browser silent for longer than a held button allows."""
-    monkeypatch.setattr(buttons, "MOST_SILENCE", PATIENCE)
 
 
 def button(tab, name):
@@ -95,6 +89,9 @@ def test_a_running_timer_shows_its_time_though_its_pin_is_not_drawn(tab, show):
     expect(rung(tab, 2).locator(".value", has_text="0ms")).to_be_visible()
     button(tab, "Start").click()
     expect(rung(tab, 2)).to_contain_text(re.compile(r"\d\.\d\ds"))
+    tab.fill("#filter", "Delay.Q")
+    tab.press("#filter", "Enter")
+    expect(button(tab, "Force")).to_be_disabled()
 
 
 def test_a_force_shows_in_header_list_and_ladder_and_outlasts_a_reload(tab, show):
@@ -179,9 +176,18 @@ def test_the_rig_shows_a_controllers_video_score_and_failure(tab, serve):
     eventually(lambda: tab.locator("#feed canvas").evaluate(middle)[0] > 240)
 
     button(tab, "StopButton").click()
-    expect(tab.get_by_role("alert")).to_contain_text("The controller gave up")
+    expect(tab.get_by_role("alert")).to_contain_text("run ended: the controller gave up")
+    expect(tab.locator("#status")).to_contain_text("ended early")
     scans = plc.scans
     eventually(lambda: plc.scans > scans)
+    button(tab, "Restart").click()
+    expect(tab.get_by_role("alert")).to_be_empty()
+
+
+def test_an_endless_speed_runs_and_is_shown_as_the_highest(tab, serve):
+    tab.goto(serve(*simulated(MOTOR), None, math.inf).url)
+    expect(tab.locator("#state")).to_have_text("Running")
+    expect(tab.locator("#speed")).to_have_value("100")
 
 
 def test_on_a_board_power_flow_comes_from_the_variables(tab):
@@ -193,3 +199,11 @@ def test_on_a_board_power_flow_comes_from_the_variables(tab):
         expect(rung(tab, 1).locator(".power.on")).to_have_count(4)  # all but the one from Start
         expect(rung(tab, 2)).to_contain_text(re.compile(r"\d\.\d\ds"))
         assert board.level("%QX0.0")
+
+        board.power_off()
+        expect(tab.locator("#state")).to_have_text("No answer")
+        tab.evaluate("performance.now = () => 1e12")  # however long the silence, the cause stays
+        tab.wait_for_timeout(300)
+        assert "cable" in tab.get_by_role("alert").inner_text()
+        expect(tab.locator("body")).to_have_class("stale")
+        board.power_on()

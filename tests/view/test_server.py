@@ -17,7 +17,7 @@ from plcc.controllers import Display
 from plcc.diagnostics import Code, Place, error
 from plcc.runtime.virtual_board import VirtualBoard
 from plcc.toolchain import open_project
-from plcc.view import buttons, serving
+from plcc.view import serving
 from plcc.view.messages import MAX_MESSAGE_BYTES
 from tests.view.serving import HOMING, MOTOR, PATIENCE, eventually, on_a_board, served, simulated
 
@@ -144,7 +144,6 @@ def test_an_order_that_cannot_be_obeyed_is_answered_with_its_cause(serve, order,
 
 def test_a_button_is_let_go_when_its_page_falls_silent(motor, monkeypatch):
     plc, url = motor
-    monkeypatch.setattr(buttons, "MOST_SILENCE", PATIENCE)
 
     async def script(link):
         await link.send_json(PRESS)
@@ -157,9 +156,8 @@ def test_a_button_is_let_go_when_its_page_falls_silent(motor, monkeypatch):
     assert talk(url, script) is False
 
 
-def test_the_shortest_click_is_seen_and_a_closed_switch_opens_for_it(motor, monkeypatch):
+def test_the_shortest_click_is_seen_and_a_closed_switch_opens_for_it(motor):
     plc, url = motor
-    monkeypatch.setattr(buttons, "MOST_SILENCE", PATIENCE)
 
     async def script(link):
         for name in ("Stop", "Start"):
@@ -243,9 +241,7 @@ def test_a_board_without_axes_pauses_and_takes_single_scans():
         assert talk(page.url, script) == 1
 
 
-def test_a_click_ends_on_a_board_whose_controller_never_waits_for_a_scan(monkeypatch):
-    monkeypatch.setattr(buttons, "MOST_SILENCE", PATIENCE)
-
+def test_a_click_ends_on_a_board_whose_controller_never_waits_for_a_scan():
     async def script(link):
         await link.send_json({"do": "watch", "names": ["Motor"]})
         for down in (True, False):

@@ -28,6 +28,13 @@ function axisProblems(axis, state) {
   return problems;
 }
 
+/** plcc drive --speed may give one that is not on the list. */
+function showSpeed(speed) {
+  const next = [...$("speed").options].find(({ value }) => Number(value) >= speed);
+  if (Number(next?.value) !== speed) $("speed").add(html("option", { value: speed }, `${speed} ×`), next);
+  $("speed").value = speed;
+}
+
 export function headerPanel(project, link) {
   const controls = Object.fromEntries(
     [...document.querySelectorAll("[data-action]")].map((node) => [node.dataset.action, node]));
@@ -72,7 +79,7 @@ export function headerPanel(project, link) {
       controls.run.ariaPressed = state === "Running";
       controls.pause.ariaPressed = state === "Paused";
       for (const action of ["run", "pause", "scan", "stop"]) controls[action].disabled = !frame.running;
-      if (speed !== frame.speed) $("speed").value = speed = frame.speed;
+      if (speed !== frame.speed) showSpeed((speed = frame.speed));
 
       const forces = Object.entries(frame.forces);
       $("forces").hidden = !forces.length;

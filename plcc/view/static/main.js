@@ -14,12 +14,12 @@ import { terminalsPanel } from "./terminals.js";
 import { variablesPanel } from "./variables.js";
 
 const HEARTBEAT_MS = 100;
-const STALE_MS = 2500;
+const STALE_MS = 1000;
 
 const project = await (await fetch("project.json")).json();
 const socket = new WebSocket(new URL("live", location).href.replace(/^http/, "ws"));
 const watched = { instance: 0, rungs: [], names: {} };
-let received = 0, drawn = 0, heardAt = performance.now(), latest = null;
+let received = 0, drawn = 0, heardAt = performance.now(), latest = null, lost = null;
 
 const link = {
   send(order, details = {}) {
@@ -51,7 +51,7 @@ if (project.axes.length) {
 }
 
 function draw() {
-  if (latest.lost) header.showLost("No answer", latest.lost);
+  if ((lost = latest.lost)) header.showLost("No answer", lost);
   else for (const panel of panels) panel.show?.(latest);
   latest = null;
   link.send("alive", { drawn: (drawn = received) });
@@ -71,7 +71,7 @@ setInterval(() => {
   if (socket.readyState === WebSocket.CLOSED) {
     const remedy = "Reload if plcc is still running. After a new start, open the new address.";
     header.showLost("Disconnected", [{ cause: "The page has lost plcc", remedy }]);
-  } else if (performance.now() - heardAt > STALE_MS) {
+  } else if (!lost && performance.now() - heardAt > STALE_MS) {
     header.showLost("Waiting", []);
   }
 }, HEARTBEAT_MS);

@@ -52,6 +52,7 @@ export function variablesPanel(project, link) {
     $("editor").hidden = !variable;
     if (!variable) return;
     setText($("edited"), `${variable.name} : ${variable.type}`);
+    $("force").disabled = Boolean(variable.locked); // part of an axis or a library block
     const isOn = node?.lastChild.textContent === "TRUE";
     $("value").value = variable.type === "BOOL" && node ? spelled(!isOn) : "";
     $("value").placeholder = HINTS[variable.type] ?? "value";
