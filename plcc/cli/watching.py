@@ -41,7 +41,7 @@ class Watch:
         """Until Ctrl-C. No value stays on the screen once the board is silent."""
         with suppress(KeyboardInterrupt):
             _ = self._prediction  # first, as it may have to compile the simulator and say so
-            with Live(auto_refresh=False) as screen:
+            with Live(console=Console(), auto_refresh=False) as screen:
                 while True:
                     try:
                         page = self._page(screen.console.height)
