@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from plcc.models.takes.readers import Sensor, Take
 
 _CHUNK = 5000  # samples between updates of the bar
+_MOST_LENGTHS = 3  # of the longest taught move, in one take
 _KINDS = {False: ("MoveRecognizer", "CSV files"), True: ("SilhouetteRecognizer", "videos")}
 
 
@@ -98,6 +99,10 @@ def _load(saved: Path, for_videos: bool) -> Any:
 def _named(model: Any, take: Take, closest: bool) -> Any:
     if isinstance(model, models.MoveRecognizer):
         _check_units(model, take.data, take.name)
+        longest = max(len(each) for shown in model.demonstrations_ for each in shown)
+        if len(take.data) > _MOST_LENGTHS * longest:
+            cause = f"this has {len(take.data)} samples, and a taught move up to {longest}"
+            _warn(take.name, cause, "add --find if it holds several moves, or long pauses")
     return model.predict([take.data], reject=not closest)[0]
 
 
@@ -108,8 +113,11 @@ def _check_units(model: Any, samples: Floats, name: str) -> None:
     with blaming(name):
         model.units.check(samples)
     if doubt := model.units.gyro_doubt(samples):
-        remedy = f"check the gyro's columns, or {REMEDY}"
-        print(Diagnostic(Code.DATA, Place(name), doubt, remedy, "warning"), file=sys.stderr)
+        _warn(name, doubt, f"check the gyro's columns, or {REMEDY}")
+
+
+def _warn(name: str, cause: str, remedy: str) -> None:
+    print(Diagnostic(Code.DATA, Place(name), cause, remedy, "warning"), file=sys.stderr)
 
 
 def _found(model: Any, sensor: Sensor, path: Path, bars: Progress) -> Iterator[Take]:

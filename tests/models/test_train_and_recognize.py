@@ -185,6 +185,11 @@ def test_a_gyro_in_degrees_is_pointed_out_to_a_model_in_radians(tmp_path):
     assert "gyro is about 57 times larger" in plcc("recognize", tmp_path / "takes.model", degrees)
 
 
+def test_a_recording_that_is_given_as_one_take_is_pointed_to_find(gym, tmp_path):
+    recording = save(tmp_path / "bout.csv", bout(["jab", "hook"], 0)[0])
+    assert "add --find" in plcc("recognize", gym / "punches.model", recording)
+
+
 def test_an_output_never_replaces_a_take(gym):
     with pytest.raises(PlccError, match="would replace another file"):
         plcc("train", gym / "punches", "-o", gym / "punches/jab/a_0.csv")

@@ -13,6 +13,7 @@ import pytest
 from plcc import PlccError
 from plcc.cli import commands
 from plcc.models.mixture import GreedyGaussianMixture, cluster, open_dataset
+from plcc.models.tables import Table
 from tests.models.mixture.support import grid, write_csv
 
 
@@ -96,6 +97,23 @@ def test_memory_does_not_grow_with_the_file_and_no_scratch_file_is_left(
         peak = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
     assert peak < held / 4 and not list(tmp_path.iterdir())
+
+
+def test_no_process_of_a_cluster_keeps_its_share_of_the_data(client, large, monkeypatch, tmp_path):
+    small = write_csv(tmp_path / "small.csv", grid(1, 20)[0])
+    client.run(lambda: GreedyGaussianMixture().fit(small).n_components_)  # loads the code
+    spans = Table.spans
+    monkeypatch.setattr(Table, "spans", lambda table: spans(table, 400_000))  # to scale with it
+    with open_dataset(large[0], client=client) as data:
+        client.run(tracemalloc.start)
+        tracemalloc.start()
+        model = GreedyGaussianMixture(4, sample_size=2000).fit(data)
+        peaks = [tracemalloc.get_traced_memory(), *client.run(tracemalloc.get_traced_memory).values()]
+        tracemalloc.stop()
+        client.run(tracemalloc.stop)
+        share = len(data) * 2 * 8 / 2
+    assert max(peak for _, peak in peaks) < 0.75 * share
+    assert np.allclose(np.sort(model.means_, 0), np.sort(large[1].means_, 0), atol=0.05)
 
 
 def test_a_cluster_without_workers_is_reported(monkeypatch):
