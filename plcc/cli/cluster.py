@@ -23,22 +23,29 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.argument("data", type=FILE)
-@click.option("-o", "--labels", type=FILE, help="Default: DATA.labels.csv.")
-@click.option("--model", type=FILE, help="Where to save the model. Default: DATA.model.")
+@click.option("-o", "--output", "labels", type=FILE, help="The labels. Default: DATA.labels.csv.")
+@click.option("--save-model", type=FILE, help="Where to save the model. Default: DATA.model.")
 @click.option(
     "--plot", type=FILE, callback=picture, help="Draw the clusters, as .png, .svg or .pdf."
 )
 @click.option("--columns", help="Names, with commas. Default: numbers, except id, time or label.")
 @click.option("-k", "--components", type=click.IntRange(min=1), help="Default: it is found.")
-@click.option("--max-components", type=click.IntRange(min=1), default=200, show_default=True)
-@click.option("--method", type=click.Choice(["full", "plain"]), default="full", show_default=True)
-@click.option("--using", type=FILE, help="Label by this saved model, and fit none.")
+@click.option(
+    "--max-components", type=click.IntRange(min=1), default=200, help="To search. Default: 200."
+)
+@click.option(
+    "--method",
+    type=click.Choice(["full", "plain"]),
+    default="full",
+    help="plain only inserts, and stops by the BIC. Default: full.",
+)
+@click.option("--model", "using", type=FILE, help="Label by this saved model, and fit none.")
 @click.option("--workers", type=click.IntRange(1, 64), help="Start a local Dask cluster.")
 @click.option("--scheduler", metavar="ADDRESS", help="Use a Dask cluster that can read DATA.")
 def cluster(
     data: Path,
     labels: Path | None,
-    model: Path | None,
+    save_model: Path | None,
     plot: Path | None,
     columns: str | None,
     components: int | None,
@@ -51,10 +58,10 @@ def cluster(
     """Find the clusters among the rows of a CSV file, and label each row."""
     if workers and scheduler:
         raise click.UsageError("give --workers or --scheduler, not both")
-    if using and (model or components):
-        raise click.UsageError("--using fits no model, so it takes no --model or --components")
+    if using and (save_model or components):
+        raise click.UsageError("with --model nothing is fitted: drop --save-model and --components")
     labels = labels or data.parent / f"{data.stem}.labels.csv"
-    model = None if using else model or data.parent / f"{data.stem}.model"
+    model = None if using else save_model or data.parent / f"{data.stem}.model"
     outputs = [path for path in (labels, model, plot) if path]
     check_outputs(outputs, [data, using])
 

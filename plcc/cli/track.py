@@ -39,10 +39,8 @@ def _four_numbers(_context: click.Context, _option: click.Parameter, text: str) 
     help="The target in the first frame: its top left corner, width and height, in pixels.",
 )
 @click.option("-o", "--output", type=FILE, help="The boxes, as CSV. Default: VIDEO.track.csv.")
-@click.option(
-    "--video", "annotated", type=FILE, help="With boxes drawn. Default: as the CSV, .mp4."
-)
-@click.option("--no-video", is_flag=True, help="Write only the CSV file.")
+@click.option("--annotated", type=FILE, help="The video with boxes. Default: as the CSV, .mp4.")
+@click.option("--no-annotated", is_flag=True, help="Write only the CSV file.")
 @click.option(
     "--method",
     type=click.Choice(["correlation", "plain"]),
@@ -54,7 +52,7 @@ def track(
     box: list[float],
     output: Path | None,
     annotated: Path | None,
-    no_video: bool,
+    no_annotated: bool,
     method: Literal["correlation", "plain"],
 ) -> None:
     """Follow a target through a video, from its box in the first frame."""
@@ -62,14 +60,14 @@ def track(
 
     if output and output.suffix.lower() != ".csv":
         raise click.BadParameter("it must end in .csv", param_hint="--output")
-    if annotated and no_video:
-        raise click.UsageError("give --video or --no-video, not both")
+    if annotated and no_annotated:
+        raise click.UsageError("give --annotated or --no-annotated, not both")
     with needing_extra():
         from plcc.models.video import Video
 
     with Video(source) as video:
         output = output or source.with_suffix(".track.csv")
-        annotated = None if no_video else annotated or output.with_suffix(".mp4")
+        annotated = None if no_annotated else annotated or output.with_suffix(".mp4")
         check_outputs([output, annotated], [source])
         found = _follow(video, box, method, output, annotated)
     print(f"found    in {sum(found)} of {len(found)} frames")

@@ -24,11 +24,15 @@ if TYPE_CHECKING:
 @click.command()
 @click.option("-o", "--output", type=FILE, help="Default: the first of TAKES, as .model.")
 @click.option("--plot", type=FILE, callback=picture, help="The confusion matrix: .png, .svg, .pdf.")
-@click.option("--plain", is_flag=True, help="Use the plain method, which is less accurate.")
+@click.option(
+    "--method",
+    type=click.Choice(["combined", "gaussian", "ordered", "plain"]),
+    help="Default: combined for CSV files, ordered for videos.",
+)
 @click.option("--by-person", is_flag=True, help="Validate on other people: ann_1.csv is ann's.")
 @take_options
 def train(
-    output: Path | None, plot: Path | None, plain: bool, by_person: bool, **given: Any
+    output: Path | None, plot: Path | None, method: str | None, by_person: bool, **given: Any
 ) -> None:
     """Learn moves from a worn sensor's CSV files, or from a fixed camera's videos.
 
@@ -59,7 +63,7 @@ def train(
             raise error(Code.DATA, Place(str(first)), "there are too few takes to validate", remedy)
 
         kind = models.SilhouetteRecognizer if sources.are_videos else models.MoveRecognizer
-        model: Any = kind("plain") if plain else kind()
+        model: Any = kind(method) if method else kind()
         with blaming(sources.events or first):
             confusion = _validate(model, takes, bars.track(held_out, description="validating"))
             bars.add_task("training", total=None)

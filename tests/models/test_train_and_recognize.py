@@ -82,7 +82,9 @@ def test_training_reports_validation_and_denoising_and_draws_names_as_text(gym):
 
 
 def test_validation_by_person_has_a_fold_for_each(gym, tmp_path):
-    report = plcc("train", gym / "punches", "--by-person", "--plain", "-o", tmp_path / "m")
+    report = plcc(
+        "train", gym / "punches", "--by-person", "--method", "plain", "-o", tmp_path / "m"
+    )
     assert "3-fold cross-validation by person" in report
 
 

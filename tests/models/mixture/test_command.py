@@ -36,7 +36,7 @@ def test_it_writes_labels_and_a_model_and_says_what_it_left_out(cluster):
 def test_a_saved_model_finds_its_columns_by_name(cluster):
     cluster("data.csv")
     write_csv("new.csv", POINTS[:, ::-1], "$z^$,Y,X")
-    assert cluster("new.csv", "--using", "data.model")[0] == 0
+    assert cluster("new.csv", "--model", "data.model")[0] == 0
     assert np.array_equal(*(np.loadtxt(f"{n}.labels.csv", skiprows=1) for n in ("new", "data")))
 
 
@@ -63,9 +63,9 @@ def test_a_search_cut_short_warns(cluster):
         (["missing.csv"], 1, "cannot read"),
         (["data.csv", "--columns", "x,w"], 1, "no column w"),
         (["data.csv", "-o", "data.csv"], 1, "would replace"),
-        (["data.csv", "--model", "no/where"], 1, "does not exist"),
+        (["data.csv", "--save-model", "no/where"], 1, "does not exist"),
         (["data.csv", "-k", "400"], 1, "too short"),
-        (["data.csv", "--using", "data.csv"], 1, "not a saved model"),
+        (["data.csv", "--model", "data.csv"], 1, "not a saved model"),
         (["data.csv", "--plot", "plot.doc"], 2, ".png"),
     ],
 )

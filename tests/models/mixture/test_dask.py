@@ -108,7 +108,10 @@ def test_no_process_of_a_cluster_keeps_its_share_of_the_data(client, large, monk
         client.run(tracemalloc.start)
         tracemalloc.start()
         model = GreedyGaussianMixture(4, sample_size=2000).fit(data)
-        peaks = [tracemalloc.get_traced_memory(), *client.run(tracemalloc.get_traced_memory).values()]
+        peaks = [
+            tracemalloc.get_traced_memory(),
+            *client.run(tracemalloc.get_traced_memory).values(),
+        ]
         tracemalloc.stop()
         client.run(tracemalloc.stop)
         share = len(data) * 2 * 8 / 2

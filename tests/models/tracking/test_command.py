@@ -46,7 +46,7 @@ def test_each_frame_gets_a_row_and_a_drawing_and_lost_frames_get_no_box(track, m
 
 
 def test_the_video_can_be_left_out(track):
-    assert track("clip.avi", *BOX, "--no-video", "-o", "boxes.csv")[0] == 0
+    assert track("clip.avi", *BOX, "--no-annotated", "-o", "boxes.csv")[0] == 0
     assert files() == ["boxes.csv", "clip.avi"]
 
 
@@ -56,8 +56,8 @@ def test_the_video_can_be_left_out(track):
         (["gone.mp4", *BOX], 1, "No such file"),
         (["clip.avi", "--box", "40,60,40"], 2, "four numbers"),
         (["clip.avi", "--box", "400,60,40,48"], 1, "outside the frame of 320 x 240"),
-        (["clip.avi", *BOX, "--video", "clip.avi"], 1, "would replace"),
-        (["clip.avi", *BOX, "--video", "clip.gif"], 1, "end it in one of"),
+        (["clip.avi", *BOX, "--annotated", "clip.avi"], 1, "would replace"),
+        (["clip.avi", *BOX, "--annotated", "clip.gif"], 1, "end it in one of"),
         (["clip.avi", *BOX, "-o", "boxes.mp4"], 2, "must end in .csv"),
     ],
 )
