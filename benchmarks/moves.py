@@ -165,8 +165,9 @@ def reject_untaught(data: dict[str, Array]) -> None:
     train = train[taught[train]]
     model = MoveRecognizer().fit([takes[at] for at in train], labels[train])
     refused = model.predict([takes[at] for at in test], reject=True) == "unknown"
-    rates = (refused[~taught[test]].mean(), refused[taught[test]].mean())
-    print("  unknown: {:.2f} of untaught takes, {:.2f} of taught ones".format(*rates))
+    right = model.predict([takes[at] for at in test]) == labels[test]
+    rates = (refused[chosen].mean() for chosen in (~taught[test], taught[test], right))
+    print("  unknown: {:.2f} of untaught takes, {:.2f} of taught, {:.2f} of right".format(*rates))
 
 
 def split_takes(data: dict[str, Array]) -> tuple[Array, Array]:
