@@ -72,6 +72,7 @@ setInterval(() => {
     const remedy = "Reload if plcc is still running. After a new start, open the new address.";
     header.showLost("Disconnected", [{ cause: "The page has lost plcc", remedy }]);
   } else if (!lost && performance.now() - heardAt > STALE_MS) {
-    header.showLost("Waiting", []);
+    const silence = { cause: "The board has sent nothing new", remedy: "The values shown are old." };
+    header.showLost("Waiting", project.live ? [silence] : []); // a simulator waits for a slow controller
   }
 }, HEARTBEAT_MS);
