@@ -1,10 +1,11 @@
-"""The figures in docs/rig.md: from a controller's decision to a changed set point in the servo."""
+"""The figures in docs/figures.md: from a controller's decision to a changed set point."""
 
 import argparse
 import math
 import random
 import struct
 import time
+from functools import partial
 from statistics import median
 
 import plcc
@@ -15,7 +16,9 @@ from plcc.runtime.pace import Pace
 from plcc.runtime.plc import Plc
 from plcc.runtime.virtual_board import SimulatedBoard, SimulatedPort, VirtualBoard
 from plcc.toolchain import open_project
+from plcc.view import serving
 from simulator.cortexm import SRAM
+from tests.view.serving import open_page
 
 SET_POINT = "X.Servo.Generator.Now.Position"
 GOAL_MS = 50
@@ -62,7 +65,7 @@ def on_simulator(project, count):
     nudger.report("fast, wall clock")
 
 
-def on_board(project, board, plc, nudger_with):
+def on_board(project, board, plc, nudger_with, run=list):
     memory = link(project.configured, project.machine).symbols["plc_memory"] - SRAM
     at = memory + project.configured.cell(SET_POINT).offset
     nudger = nudger_with(lambda: struct.unpack_from("q", board.chip.cpu.sram, at))
@@ -72,8 +75,7 @@ def on_board(project, board, plc, nudger_with):
         board.after(0.0005, look)
 
     look()
-    for _ in drive(plc, nudger):
-        pass
+    run(drive(plc, nudger))
     return nudger
 
 
@@ -88,16 +90,35 @@ def over_simulated_line(project, count):
         print(f"  longest scan: {plc.stats()['scan_cycles']['max']:,.0f} cycles")
 
 
-def over_terminal(project, count):
+def over_terminal(project, count, with_page=False):
     with VirtualBoard(project) as board, plcc.connect(board.port, rig_program()) as plc:
         nudger = on_board(
-            project, board, plc, lambda read: Nudger(count, time.monotonic, time.sleep, read)
+            project,
+            board,
+            plc,
+            lambda read: Nudger(count, time.monotonic, time.sleep, read),
+            partial(beside_a_page, plc) if with_page else list,
         )
-        nudger.report("serial, wall clock")
+        nudger.report("serial, wall clock" + ", with a page" * with_page)
+
+
+def beside_a_page(plc, steps):
+    """It watches 12 rungs and 30 variables, which is a screenful."""
+
+    def then_close():
+        try:
+            yield from steps
+        finally:
+            page.closing.set()
+
+    with serving(plc, open_project([rig_program()], probed=True)) as page:
+        open_page(page, range(12), [cell.name for cell in plc.program.variables][:30])
+        page.run(then_close())
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--count", type=int, default=100, help="decisions to time on each")
-    for measure in (on_simulator, over_simulated_line, over_terminal):
+    with_page = partial(over_terminal, with_page=True)
+    for measure in (on_simulator, over_simulated_line, over_terminal, with_page):
         measure(open_project([rig_program()]), parser.parse_args().count)

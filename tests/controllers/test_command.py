@@ -17,22 +17,18 @@ from plcc.controllers import rig_program
 from plcc.controllers.samples import poses
 from plcc.runtime.virtual_board import VirtualBoard
 from tests.cli.test_commands import ROOT
-from tests.cli.test_docs import BLOCK
+from tests.cli.test_docs import blocks
 from tests.controllers.runs import true_pose
 
 UNHURRIED = ["--speed", "inf", "--patience", "600"]
-
-
-def blocks(page, kind):
-    return [text for k, text in BLOCK.findall((ROOT / "docs" / page).read_text()) if k == kind]
 
 
 def commands(block):
     return [shlex.split(line)[1:] for line in block.splitlines() if line]
 
 
-CIRCLE, CIRCLE_TEST = blocks("controllers.md", "python")
-FIRST, OTHERS, OWN_DATA, ON_A_BOARD = map(commands, blocks("rig.md", "sh"))
+CIRCLE, CIRCLE_TEST = blocks("docs/controllers.md", "python")
+FIRST, OTHERS, OWN_DATA, ON_A_BOARD = map(commands, blocks("docs/rig.md", "sh"))
 
 
 @pytest.fixture(autouse=True)
@@ -80,7 +76,7 @@ def save_controller(body, arguments=""):
 
 def test_the_tutorials_first_run_prints_what_the_page_shows(plcc):
     said = plcc(*FIRST[0])
-    for line in blocks("rig.md", "text")[0].replace("...\n", "").splitlines():
+    for line in blocks("docs/rig.md", "text")[0].replace("...\n", "").splitlines():
         assert line.partition(":")[0] in said
 
 
@@ -137,7 +133,7 @@ def test_the_circle_has_at_most_20_lines_and_its_test_passes():
 
 
 def test_a_controller_in_a_file_takes_its_own_options(plcc):
-    run, ask = commands(blocks("controllers.md", "sh")[0])
+    run, ask = commands(blocks("docs/controllers.md", "sh")[0])
     assert "turn 1 of 2\nturn 2 of 2\ndone\n" in plcc(*run, "--trace", "run.csv")
     with Path("run.csv").open() as trace:
         *_, last = csv.DictReader(trace)
@@ -146,8 +142,8 @@ def test_a_controller_in_a_file_takes_its_own_options(plcc):
 
 
 def test_a_plug_in_in_a_package_of_its_own_is_found_by_name(tmp_path, monkeypatch):
-    Path("pyproject.toml").write_text(blocks("controllers.md", "toml")[0])
-    install, run = commands(blocks("controllers.md", "sh")[1])
+    Path("pyproject.toml").write_text(blocks("docs/controllers.md", "toml")[0])
+    install, run = commands(blocks("docs/controllers.md", "sh")[1])
     offline = ["--no-index", "--no-build-isolation", "--target", tmp_path / "site"]
     subprocess.run([sys.executable, "-m", "pip", *install, "-q", *offline], check=True)
     Path("circle.py").unlink()

@@ -10,6 +10,8 @@ from plcc.runtime.plc import Plc
 from plcc.runtime.virtual_board import VirtualBoard
 from plcc.toolchain import open_project
 from plcc.view import serving
+from plcc.view.messages import Watch
+from plcc.view.server import Visitor
 from tests.support import save
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -61,6 +63,17 @@ def simulated(path):
     """A PLC with probes, and its project."""
     project = open_project([path], probed=True)
     return Plc(project), project
+
+
+def open_page(page, rungs, names=()):
+    """Stands in for a browser that draws each frame at once."""
+
+    def draw(frame):
+        visitor.frames_drawn += 1
+
+    visitor = Visitor(draw, watching=Watch(0, tuple(rungs), tuple(names)))
+    page.server.visitors += (visitor,)
+    return visitor
 
 
 @contextmanager

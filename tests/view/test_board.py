@@ -13,9 +13,8 @@ from plcc.runtime.board import BoardPlc
 from plcc.runtime.virtual_board import SimulatedBoard, SimulatedPort
 from plcc.toolchain import open_project
 from plcc.view import desk, serving
-from plcc.view.messages import Control, Press, Watch, Write
-from plcc.view.server import Visitor
-from tests.view.serving import PATIENCE, RIG
+from plcc.view.messages import Control, Press, Write
+from tests.view.serving import PATIENCE, RIG, open_page
 
 
 @pytest.fixture(scope="module")
@@ -31,17 +30,6 @@ def rig(projects, monkeypatch):
         monkeypatch.setattr(f"plcc.view.{module}.time", clock)
     with BoardPlc(projects[0], SimulatedPort(board)) as plc, serving(plc, projects[1]) as page:
         yield board, plc, page
-
-
-def open_page(page, rungs):
-    """One that draws each frame at once."""
-
-    def draw(frame):
-        visitor.frames_drawn += 1
-
-    visitor = Visitor(draw, watching=Watch(0, tuple(rungs)))
-    page.server.visitors += (visitor,)
-    return visitor
 
 
 def test_eight_open_pages_leave_a_controller_its_steps(rig, monkeypatch):

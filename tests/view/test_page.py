@@ -160,7 +160,7 @@ def test_a_stored_program_has_everything_but_the_ladder(tab, show, tmp_path):
 def test_the_rig_shows_a_controllers_video_score_and_failure(tab, serve):
     plc, probed = simulated(RIG)
     red = np.tile(np.uint8([0, 0, 255]), (60, 80, 1))
-    display = Display("watching", frame=red, box=(5, 5, 9, 9), move="<b>wave</b>", score=87.4)
+    display = Display("watching", frame=red, box=(5, 5, 9, 9), move="<b>wave</b>", score=37.4)
 
     def steps():
         while not plc["StopButton"]:
@@ -170,7 +170,8 @@ def test_the_rig_shows_a_controllers_video_score_and_failure(tab, serve):
 
     tab.goto(serve(plc, probed, steps()).url)
     expect(tab.locator("#move")).to_have_text("<b>wave</b>")
-    expect(tab.locator("#score")).to_have_text("87 / 100")
+    expect(tab.locator("#score")).to_have_text("37 / 100")
+    expect(tab.locator("#score")).to_have_css("color", "rgb(255, 107, 107)")  # not green
     expect(tab.locator("#gantry")).to_be_visible()
     middle = "c => [...c.getContext('2d').getImageData(c.width / 2, c.height / 2, 1, 1).data]"
     eventually(lambda: tab.locator("#feed canvas").evaluate(middle)[0] > 240)

@@ -56,6 +56,7 @@ export function controllerPanel() {
       $("verdict").hidden = !move && score === null;
       $("score-bar").hidden = score === null;
       $("score-bar").value = score ?? 0;
+      $("verdict").className = score < 50 ? "poor" : score < 80 ? "fair" : "";
       setText($("score"), score === null ? "" : `${Math.round(score)} / 100`);
       for (const key of ["source", "move", "advice"]) setText($(key), display[key]);
       setText($("status"), move && display.status.includes(move) ? "" : display.status);

@@ -58,7 +58,7 @@ function stage(axis, isStrip) {
 
 export function stagesPanel(project, history, areStrips) {
   $("axes").classList.toggle("strips", areStrips);
-  setText($("machine-note"), project.live ? "by the encoders" : "drawn where it truly is; figures as the PLC has them");
+  setText($("machine-note"), project.live ? "where the PLC takes it to be" : "drawn where it truly is; figures as the PLC has them");
   const views = project.axes.map((axis) => {
     const parts = stage(axis, areStrips);
     const [position, words] = ["position", "state"].map((kind) => html("span", { class: kind }));
