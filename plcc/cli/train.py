@@ -62,8 +62,8 @@ def train(
             remedy = "give each move 3 takes or more" + ", from several people" * by_person
             raise error(Code.DATA, Place(str(first)), "there are too few takes to validate", remedy)
 
-        kind = models.SilhouetteRecognizer if sources.are_videos else models.MoveRecognizer
-        model: Any = kind(method) if method else kind()
+        kind: Any = models.SilhouetteRecognizer if sources.are_videos else models.MoveRecognizer
+        model = kind(method) if method else kind()
         with blaming(sources.events or first):
             confusion = _validate(model, takes, bars.track(held_out, description="validating"))
             bars.add_task("training", total=None)
