@@ -25,6 +25,13 @@ COMMANDS = (
     f"timing {{}} {ON_CHIP}",
     "draw {} -o ladder.svg",
 )
+MODEL_COMMANDS = (  # on the synthetic files of plcc drive --samples
+    "train coach.csv --events events.csv -o boxing.model",
+    "recognize boxing.model learner.csv --find",
+    "train takes --background room.png -o exercises.model",
+    "track ball.avi --box 140,100,40,40",
+    "cluster poses.csv",
+)
 
 
 def main(scratch: Path) -> None:
@@ -41,6 +48,10 @@ def main(scratch: Path) -> None:
         lines = (command.format(path).split() for path in ladders)
         times = (plcc_seconds(*line, times=3, cwd=scratch) for line in lines)
         print(f"plcc {command.format('F'):57}", *(f"{seconds:6.2f}" for seconds in times))
+
+    plcc_seconds("drive", "--samples", samples := scratch / "samples", times=1)
+    for command in MODEL_COMMANDS:
+        print(f"plcc {command:57} {plcc_seconds(*command.split(), times=3, cwd=samples):6.2f}")
 
 
 if __name__ == "__main__":
