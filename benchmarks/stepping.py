@@ -9,9 +9,7 @@ import random
 import sys
 import time
 from collections.abc import Callable
-
-import pyrung
-from pyrung.core import CompiledPLC
+from unittest.mock import MagicMock
 
 import plcc
 from tests.support import Ladder
@@ -48,6 +46,11 @@ def ours(rungs: list[list[Contact]], engine: str) -> tuple[Step, Callable[[], li
 
 
 def theirs(rungs: list[list[Contact]]) -> tuple[Step, Callable[[], list[bool]]]:
+    # Its Modbus server, which is not used here, does not import with the pymodbus that plcc needs.
+    sys.modules["pyclickplc.server"] = MagicMock()
+    import pyrung
+    from pyrung.core import CompiledPLC
+
     names = {name for rung in rungs for name, _ in rung} | {f"M{n}" for n in range(len(rungs))}
     tags = {name: pyrung.Bool(name) for name in names}
     with pyrung.Program(strict=False) as logic:

@@ -50,7 +50,7 @@ def open_project(
         from plcc.frontend.project import compile_project
 
         probes = Probes() if probed else None
-        with _collector_paused():
+        with collector_paused():
             unit, warnings = compile_project(paths, dialect, probes)
             program = assemble(unit)
     try:
@@ -67,8 +67,8 @@ def open_project(
 
 
 @contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Compiling makes many objects that all stay alive, and searching them takes a third of it."""
+def collector_paused() -> Iterator[None]:
+    """Compiling and importing make many objects that all stay alive. Searching them is slow."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:

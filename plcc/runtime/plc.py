@@ -20,7 +20,7 @@ from plcc.runtime import ENGINES
 from plcc.runtime.engine import Engine, Stats
 from plcc.runtime.stopping import STOPPED, notices
 from plcc.runtime.values import packed, packer, reader
-from plcc.toolchain import Project
+from plcc.toolchain import Project, collector_paused
 
 if TYPE_CHECKING:
     from plcc.runtime.arm import ArmEngine
@@ -62,6 +62,7 @@ class Plc:
     def close(self) -> None:
         """A simulator holds nothing that needs it."""
 
+    @collector_paused()
     def _start(self, engine: str) -> Engine:
         """Each engine is imported only when used: numba alone takes longer than most runs."""
         if engine not in ENGINES:

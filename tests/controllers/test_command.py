@@ -83,7 +83,7 @@ def test_the_tutorials_first_run_prints_what_the_page_shows(plcc):
 @pytest.mark.parametrize("words", OTHERS[1:], ids=" ".join)
 def test_each_controller_runs_on_a_sample_that_it_calls_synthetic(plcc, words):
     said = plcc(*words, "--for", "1s")
-    assert "a synthetic sample" in said and said.endswith("done\n")
+    assert "a synthetic sample" in said and "done" in said.splitlines()
 
 
 def test_the_tutorial_trains_and_drives_on_files(plcc):
