@@ -109,6 +109,20 @@ def test_the_readmes_pages_are_served(line):
         assert page.headers.get_content_type() == "text/html"
 
 
+def test_the_view_pages_commands_draw_and_serve_a_board():
+    draw, simulated, on_board, driven = lines("docs/view.md")
+    assert [shlex.split(each, comments=True) for each in (simulated, driven)] == [
+        shlex.split(each, comments=True) for each in (VIEW, DRIVE)
+    ]
+    run(draw)
+    assert "HomeButton" in Path("homing.svg").read_text()
+    with (
+        VirtualBoard("examples/homing/ladder.xml") as board,
+        started(on_board.replace(ADAPTER, board.port)) as address,
+    ):
+        assert address.startswith("http://127.0.0.1:")
+
+
 def test_the_monitor_prints_what_its_page_shows():
     with VirtualBoard("main.lad") as board:
         said = run(MONITOR.replace(ADAPTER, board.port))
