@@ -29,7 +29,8 @@ def assemble(unit: il.Unit) -> Program:
     areas = [data + bytes(-len(data) % 8) for data in areas]
     bases = tuple(accumulate(map(len, areas[:-1]), initial=0))
     variables = list(_variables(unit, bases))
-    clock = unit.clock and Symbol(CLOCK, unit.clock.type, bases[Area.GLOBAL] + unit.clock.offset)
+    now = unit.clock
+    clock = Symbol(CLOCK, now.type, bases[Area.GLOBAL] + now.offset) if now else None
     return Program(
         words=tuple(words),
         sections=tuple(sections),
