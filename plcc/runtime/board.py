@@ -61,6 +61,11 @@ class BoardEngine:
         self.online.read([(0, len(self.copy))], self.copy)
         return memoryview(self.copy)
 
+    def read(self, cells: Mapping[str, Cell]) -> dict[str, Any]:
+        self.online.read(((cell.offset, cell.size) for cell in cells.values()), self.copy)
+        memory = memoryview(self.copy)
+        return {name: reader(cell, memory)() for name, cell in cells.items()}
+
     @property
     def stopped(self) -> Diagnostic | None:
         return self._why_stopped(self.status())
@@ -72,13 +77,15 @@ class BoardEngine:
         except WrongState as refusal:
             raise PlccError(self.stopped or refusal.diagnostics[0]) from None
 
-    def write(self, cell: Cell, data: bytes) -> None:
+    def set(self, command: Command, writes: Iterable[tuple[Cell, bytes]]) -> None:
         with self.while_running() as online:
-            online.set(Command.WRITE, [(cell.offset, data)])
+            online.set(command, ((cell.offset, data) for cell, data in writes))
+
+    def write(self, cell: Cell, data: bytes) -> None:
+        self.set(Command.WRITE, [(cell, data)])
 
     def force(self, cell: Cell, data: bytes) -> None:
-        with self.while_running() as online:
-            online.set(Command.FORCE, [(cell.offset, data)])
+        self.set(Command.FORCE, [(cell, data)])
 
     def release(self, cell: Cell) -> None:
         with suppress(WrongState):  # a stop has released it
@@ -133,7 +140,6 @@ class BoardPlc(Plc):
         except BaseException:
             port.close()
             raise
-        self._view = memoryview(self.board.copy)
         self._pinned = self._analog | {
             self._cell(at).offset for at in self.machine.wired(self.program)
         }
@@ -152,9 +158,7 @@ class BoardPlc(Plc):
         return self.read([name])[name]
 
     def read(self, names: Iterable[str]) -> dict[str, Any]:
-        cells = {name: self._cell(name) for name in names}
-        self.board.online.read(((c.offset, c.size) for c in cells.values()), self.board.copy)
-        return {name: reader(cell, self._view)() for name, cell in cells.items()}
+        return self.board.read({name: self._cell(name) for name in names})
 
     def update(self, values: Mapping[str, object]) -> None:
         self._write_all(self._pack_all(values))
@@ -176,10 +180,9 @@ class BoardPlc(Plc):
         if forced and self._forced:
             self._forget_ended_forces()
             forced = [each for each in forced if each[0].offset not in self._forced]
-        with self.board.while_running() as online:
-            for command, some in ((Command.FORCE, forced), (Command.WRITE, written)):
-                if some:
-                    online.set(command, ((cell.offset, data) for cell, data in some))
+        for command, some in ((Command.FORCE, forced), (Command.WRITE, written)):
+            if some:
+                self.board.set(command, some)
 
     def _forget_ended_forces(self) -> None:
         """A restart or another handle may have ended them."""
@@ -192,9 +195,7 @@ class BoardPlc(Plc):
         return super()._force_of(name, value)
 
     def press(self, name: str, value: bool = True) -> None:
-        cell, data = self._press_of(name, value)
-        with self.board.while_running() as online:
-            online.set(Command.PRESS, [(cell.offset, data)])
+        self.board.set(Command.PRESS, [self._press_of(name, value)])
 
     def release(self, name: str | None = None) -> None:
         """Whoever made the force. An input that this handle has set goes back to its pin."""
@@ -212,9 +213,7 @@ class BoardPlc(Plc):
 
     @property
     def forces(self) -> dict[str, Any]:
-        cells = self._forced_cells()
-        self.board.online.read(((cell.offset, cell.size) for cell in cells), self.board.copy)
-        return {cell.name: reader(cell, self._view)() for cell in cells}
+        return self.board.read({cell.name: cell for cell in self._forced_cells()})
 
     def _forced_cells(self) -> list[Cell]:
         return [self.program.cell_at(offset) for offset, _ in self.board.online.forces()]
